@@ -1,0 +1,1 @@
+"""The code behind *Roads and Routes*: ``from lib import airlines, highways, inference``."""

@@ -1,0 +1,102 @@
+"""The cities of a highway network, and the geometry that all its replicas share."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from lib import earth
+
+MAX_CITIES = 12_000
+"""Models and measurements each hold a table of all distances: 1.2 GB at this size."""
+
+LEAST_KM = 1e-6
+"""The length given to a road between two cities at one point."""
+
+
+class Cities:
+    """A checked table of cities, with what can be worked out before any road is laid."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table = _checked(table)
+        self.located = bool(self.table["lon"].notna().all())
+        self.points = earth.unit_vectors(self.table["lon"].to_numpy(), self.table["lat"].to_numpy())
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getstate__(self) -> dict[str, object]:
+        # The distance tables are quicker to rebuild than to send to a worker.
+        return {key: self.__dict__[key] for key in ("table", "located", "points")}
+
+    def km(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Great-circle lengths between the cities at two arrays of positions."""
+        step = self.points.take(first, axis=0) - self.points.take(second, axis=0)
+        return np.maximum(earth.arc_km(np.sqrt(np.einsum("...i,...i", step, step))), LEAST_KM)
+
+    @cached_property
+    def distance(self) -> np.ndarray:
+        """All distances, as shares of the largest: the d of the models."""
+        if not self.located:
+            raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+        table = cdist(self.points, self.points)
+        for row in table:  # row by row, so that only one table is ever in memory
+            row[:] = np.maximum(earth.arc_km(row), LEAST_KM)
+        np.fill_diagonal(table, 0.0)
+        table /= table.max()
+        table.flags.writeable = False
+        return table
+
+    @cached_property
+    def nearest_first(self) -> np.ndarray:
+        """For each city, all the others from nearest to farthest; ties keep the table's order."""
+        order = np.empty((len(self), len(self) - 1), dtype=np.uint16)
+        for city, row in enumerate(self.distance):
+            order[city] = np.argsort(row, kind="stable")[1:]
+        return order
+
+    @cached_property
+    def population(self) -> np.ndarray:
+        """Populations, for a model that cannot do without them."""
+        values = self.table["population"].to_numpy()
+        for row in np.flatnonzero(~(values > 0))[:1]:
+            raise ValueError(
+                f"cities, row {row} ({self.table['name'][row]!r}): this model needs a population "
+                "above 0 for every city. Fill it in, or use waxman or gsf, which need none."
+            )
+        return values
+
+
+def _checked(table: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError("cities must be a DataFrame with columns name, lon, lat and population.")
+    if not {"lon", "lat"} <= set(table.columns) or not table.columns.is_unique:
+        raise ValueError(f"cities needs one lon and one lat column; it has {list(table.columns)}.")
+    if not 2 <= len(table) <= MAX_CITIES:
+        raise ValueError(
+            f"cities has {len(table):,} rows; a network has from 2 to {MAX_CITIES:,} cities. "
+            "For a larger one, keep a region or the largest cities."
+        )
+    table = table.reset_index(drop=True)
+    numbers = pd.Series(table.index.astype(str))
+    table["name"] = table["name"].astype(str).fillna(numbers) if "name" in table else numbers
+    for column in ("lon", "lat", "population"):
+        given = table.get(column, pd.Series(np.nan, table.index))
+        values = pd.to_numeric(given, errors="coerce").astype(float)
+        wrong = given.notna() & ~np.isfinite(values) | (column == "population") & (values < 0)
+        for row in table.index[wrong][:1]:
+            raise ValueError(
+                f"cities, row {row}: {str(given[row])!r} cannot be a {column}. Give a plain number."
+            )
+        table[column] = values
+    unknown = table[["lon", "lat"]].isna()
+    if not unknown.all(axis=None):
+        for row in table.index[unknown.any(axis=1)][:1]:
+            raise ValueError(
+                f"cities, row {row} ({table['name'][row]!r}): lon or lat is missing. "
+                "Give its position, or remove the city and its roads."
+            )
+    earth.check_degrees(table, "cities")
+    first = ["name", "lon", "lat", "population"]
+    return table[first + [column for column in table.columns if column not in first]]

@@ -1,0 +1,199 @@
+"""The highway network: cities, and the roads that link them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lib.highways.cities import Cities
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from matplotlib.axes import Axes
+
+    from lib.inference.family import Family
+
+
+class HighwayNetwork:
+    """Cities linked by undirected roads, each as long as the great circle between its ends.
+
+    A network cannot be changed once made.
+
+    Parameters
+    ----------
+    cities
+        One row per city, with ``lon`` and ``lat`` in degrees. ``name`` and ``population`` may
+        be left out, and other columns are kept. If no position is known, leave ``lon`` and
+        ``lat`` empty: only the measurements that count hops are then defined.
+    edges
+        Pairs of row positions in ``cities``, each road once.
+    name
+        What to call the network in figures.
+    accounting
+        For a network read from files, how many rows met each fate.
+
+    Examples
+    --------
+    >>> cities = pd.DataFrame({"name": ["A", "B"], "lon": [0.0, 1.0], "lat": [0.0, 0.0]})
+    >>> HighwayNetwork(cities, [(0, 1)])
+    <HighwayNetwork: 2 cities, 1 roads, 111 km>
+    """
+
+    __slots__ = ("_accounting", "_edges", "_geometry", "_name")
+
+    def __init__(
+        self,
+        cities: pd.DataFrame | Cities,
+        edges: ArrayLike,
+        *,
+        name: str = "",
+        accounting: Mapping[str, int] | None = None,
+    ) -> None:
+        self._geometry = cities if isinstance(cities, Cities) else Cities(cities)
+        self._edges = _checked(edges, len(self._geometry))
+        self._name = name
+        self._accounting = dict(accounting or {})
+
+    @property
+    def name(self) -> str:
+        """What the network is called."""
+        return self._name
+
+    @property
+    def cities(self) -> pd.DataFrame:
+        """A copy of the table of cities: name, lon, lat, population."""
+        return self._geometry.table.copy()
+
+    @property
+    def edges(self) -> np.ndarray:
+        """The roads as an (m, 2) array of positions in ``cities``, sorted, lower end first."""
+        view = self._edges.view()
+        view.flags.writeable = False
+        return view
+
+    @property
+    def accounting(self) -> dict[str, int]:
+        """How many rows of the source files were read, merged and left out, and why."""
+        return dict(self._accounting)
+
+    @property
+    def geometry(self) -> Cities:
+        """Distances between the cities, shared with every replica."""
+        return self._geometry
+
+    @property
+    def n_cities(self) -> int:
+        """The number of cities."""
+        return len(self._geometry)
+
+    @property
+    def n_edges(self) -> int:
+        """The number of roads."""
+        return len(self._edges)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """The length of each road in km."""
+        return self._geometry.km(self._edges[:, 0], self._edges[:, 1])
+
+    @property
+    def degrees(self) -> np.ndarray:
+        """The number of roads at each city."""
+        return np.bincount(self._edges.ravel(), minlength=self.n_cities)
+
+    @property
+    def family(self) -> Family:
+        """The models and measurements that ``inference`` uses for highways."""
+        from lib.highways.family import FAMILY
+
+        return FAMILY
+
+    def with_edges(self, edges: ArrayLike) -> HighwayNetwork:
+        """The same cities with other roads. A model of your own ends with this call."""
+        return HighwayNetwork(self._geometry, edges, name=self._name)
+
+    def to_networkx(self) -> nx.Graph:
+        """A graph on nodes 0 to n - 1 with the cities' columns, and ``length`` in km on edges."""
+        import networkx as nx
+
+        graph = nx.Graph(name=self._name)
+        graph.add_nodes_from(self._geometry.table.to_dict("index").items())
+        roads = zip(*self._edges.T.tolist(), self.lengths.tolist(), strict=True)
+        graph.add_weighted_edges_from(roads, weight="length")
+        return graph
+
+    @classmethod
+    def from_networkx(cls, graph: nx.Graph) -> HighwayNetwork:
+        """The network of a graph whose nodes have ``lon`` and ``lat``.
+
+        Parallel and opposite edges become one road and loops are left out; ``accounting``
+        says how many. A node without a ``name`` is called by its key.
+        """
+        cities = pd.DataFrame([{"name": node, **data} for node, data in graph.nodes(data=True)])
+        position = {node: row for row, node in enumerate(graph)}
+        pairs = [sorted((position[u], position[v])) for u, v in graph.edges() if u != v]
+        edges = np.unique(np.reshape(pairs, (-1, 2)), axis=0)
+        accounting = {
+            "read": graph.number_of_edges(),
+            "kept": len(edges),
+            "merged as repeats or return legs": len(pairs) - len(edges),
+            "left out: both ends the same": graph.number_of_edges() - len(pairs),
+        }
+        return cls(cities, edges, name=str(graph.name), accounting=accounting)
+
+    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
+        """Draw the network on a map; the options are those of ``highways.plots.road_map``."""
+        from lib.highways.plots import road_map
+
+        return road_map(self, ax, **options)
+
+    def write(self, path: str | PathLike[str]) -> None:
+        """Save as CSV, GraphML or GeoJSON, by the ending of ``path``."""
+        from lib.formats import write_highways
+
+        write_highways(self, path)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, HighwayNetwork)
+            and np.array_equal(self._edges, other._edges)
+            and self._geometry.table.equals(other._geometry.table)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.n_cities, self._edges.tobytes()))
+
+    def __repr__(self) -> str:
+        name = f" {self._name!r}" if self._name else ""
+        km = f"{self.lengths.sum():,.0f} km" if self._geometry.located else "no positions"
+        return f"<HighwayNetwork{name}: {self.n_cities:,} cities, {self.n_edges:,} roads, {km}>"
+
+
+def _checked(edges: ArrayLike, n: int) -> np.ndarray:
+    pairs = np.asarray(edges)
+    if pairs.size == 0:
+        return np.empty((0, 2), dtype=np.int64)
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iuf":
+        raise ValueError("edges must be pairs of row positions in cities, as in [(0, 1), (1, 2)].")
+    known = (pairs >= 0) & (pairs < n) & (pairs == np.floor(pairs))
+    if not known.all():
+        row, end = np.argwhere(~known)[0]
+        raise ValueError(
+            f"edges, row {row}: there is no city {pairs[row, end]}. Use positions 0 to {n - 1}."
+        )
+    first, second = pairs.astype(np.int64).T
+    for row in np.flatnonzero(first == second)[:1]:
+        raise ValueError(
+            f"edges, row {row}: city {first[row]} is linked to itself. Remove the row."
+        )
+    keys = np.minimum(first, second) * n + np.maximum(first, second)
+    ordered = np.sort(keys)
+    for key in ordered[1:][ordered[1:] == ordered[:-1]][:1]:
+        row, repeat = np.flatnonzero(keys == key)[:2]
+        raise ValueError(f"edges, row {repeat}: repeats row {row}. List each road once, one way.")
+    return np.column_stack(np.divmod(ordered, n))

@@ -1,0 +1,84 @@
+"""What a chapter puts on its page: computed sentences, captioned figures and tables.
+
+All of it is plain Markdown or HTML, so it reads the same in the book, in JupyterLab and in a
+report.
+"""
+
+import base64
+import html
+import io
+import re
+from collections.abc import Iterable
+from typing import TypeVar
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from lib import style
+from lib.publish.exercises import check
+from lib.publish.ledger import judge
+from lib.publish.sizes import SIZES
+from lib.publish.slider import slider
+
+__all__ = ["by_size", "check", "judge", "listing", "literal", "say", "show", "slider", "table"]
+
+T = TypeVar("T")
+
+mpl.rcParams.update(style.RC)
+
+
+def by_size(size: str, *, quick: T, standard: T, full: T) -> T:
+    """The one of three values that suits the size of this build."""
+    if size not in SIZES:
+        raise ValueError(f"size must be one of {', '.join(SIZES)}, not {size!r}.")
+    return {"quick": quick, "standard": standard, "full": full}[size]
+
+
+def say(text: str) -> None:
+    """Print a paragraph of Markdown whose numbers were computed."""
+    display(Markdown(text))
+
+
+def literal(text: object) -> str:
+    """A user's ``text`` made safe for ``say``: it is printed as it stands, never interpreted."""
+    return re.sub(r"[^\w ,]|_", lambda match: f"&#{ord(match[0])};", str(text))
+
+
+def listing(items: Iterable[object], empty: str = "none") -> str:
+    """The items as prose: "a, b and c"."""
+    *most, last = [str(item) for item in items] or [empty]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def show(figure: Figure | Axes, caption: str, *, alt: str) -> None:
+    """Print a figure. ``caption`` says what to see in it; ``alt`` describes it to the blind."""
+    whole = figure.get_figure(root=True)
+    assert whole is not None
+    image = io.BytesIO()
+    whole.savefig(image, format="png", dpi=180, facecolor="white")
+    plt.close(whole)
+    source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+    display(
+        HTML(
+            f'<figure class="plate tex2jax_ignore mathjax_ignore"><img src="{source}" '
+            f'alt="{html.escape(alt)}" style="width:100%;max-width:50rem">'
+            f"<figcaption>{html.escape(caption)}</figcaption></figure>"
+        )
+    )
+
+
+def table(frame: pd.DataFrame | pd.Series, caption: str = "", *, index: bool = True) -> None:
+    """Print a table with three significant digits; an undefined value shows as a dash."""
+    body = pd.DataFrame(frame).to_html(
+        index=index, border=0, na_rep="–", float_format=_digits, justify="right"
+    )
+    heading = f"<p>{html.escape(caption)}</p>" if caption else ""
+    display(HTML(f'<div class="sheet tex2jax_ignore mathjax_ignore">{heading}{body}</div>'))
+
+
+def _digits(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:#.3g}"

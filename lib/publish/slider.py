@@ -1,0 +1,45 @@
+"""A figure that moves: frames behind a slider, which needs no kernel and no network."""
+
+import base64
+import html
+import io
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+from IPython.display import HTML, display
+from matplotlib.figure import Figure
+
+_ON_INPUT = (
+    "const frames = this.closest('figure').querySelectorAll('img');"
+    "frames.forEach((frame, k) => frame.hidden = k != this.value);"
+    "this.nextElementSibling.textContent = frames[this.value].title;"
+    "this.setAttribute('aria-valuetext', frames[this.value].title)"
+)
+
+
+def slider(frames: Mapping[str, Figure], caption: str, *, alt: str, still: int = -1) -> None:
+    """Print figures of one size as the frames of a slider, each under its label.
+
+    Frame number ``still`` shows first, and is the one that is printed.
+    """
+    labels = [html.escape(label) for label in frames]
+    still %= len(labels)
+    images = []
+    for place, (label, figure) in enumerate(zip(labels, frames.values(), strict=True)):
+        image = io.BytesIO()
+        figure.savefig(image, format="webp", dpi=130, facecolor="white")
+        plt.close(figure)
+        source = "data:image/webp;base64," + base64.b64encode(image.getvalue()).decode()
+        images.append(
+            f'<img src="{source}" title="{label}" alt="{html.escape(alt)} ({label})" '
+            f'style="width:100%;max-width:50rem"{"" if place == still else " hidden"}>'
+        )
+    display(
+        HTML(
+            f'<figure class="plate moving tex2jax_ignore mathjax_ignore">{"".join(images)}'
+            f'<label><input type="range" min="0" max="{len(labels) - 1}" value="{still}" '
+            f'aria-valuetext="{labels[still]}" autocomplete="off" oninput="{_ON_INPUT}"> '
+            f"<span>{labels[still]}</span></label>"
+            f"<figcaption>{html.escape(caption)}</figcaption></figure>"
+        )
+    )

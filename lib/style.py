@@ -1,0 +1,112 @@
+"""The look of every figure: one colour and marker per model, and a grid of panels."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+WIDTH = 7.5
+"""Inches: every figure is as wide as the text, so that lettering has one size throughout."""
+
+# Label, colour (from Okabe and Ito's and Paul Tol's colour-blind-safe sets) and marker.
+_MODELS = {
+    "real": ("Real", "#000000", "*"),
+    "waxman": ("Waxman", "#D55E00", "o"),
+    "gsf": ("GSF", "#0072B2", "^"),
+    "gpn": ("GPN", "#009E73", "s"),
+    "mst": ("Spanning tree", "#777777", "v"),
+    "rng": ("Relative neighbourhood", "#999933", "<"),
+    "gabriel": ("Gabriel", "#882255", ">"),
+    "gastner_newman": ("Gastner-Newman", "#44AA99", "P"),
+    "detour": ("Detour", "#6A3D9A", "D"),
+    "binball": ("BINBALL", "#E69F00", "o"),
+    "stargen": ("STARGEN", "#56B4E9", "^"),
+    "angel": ("ANGEL", "#CC79A7", "s"),
+    "market": ("Market", "#332288", "D"),
+}
+
+RC: Any = {
+    "figure.figsize": (WIDTH, 3.6),
+    "figure.constrained_layout.use": True,
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#555555",
+    "axes.prop_cycle": mpl.cycler(color=["#444444", "#8C6D31", "#AA4499", "#117733", "#88AACC"]),
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "lines.linewidth": 1.6,
+    "lines.markersize": 4.5,
+    "image.cmap": "cividis",
+}
+
+
+def label(model: str) -> str:
+    """How the book writes a model's name."""
+    return _MODELS[model][0] if model in _MODELS else model
+
+
+def color(model: str) -> str:
+    """A model's colour throughout the book; ``"real"`` is black."""
+    return _MODELS[model][1] if model in _MODELS else "#8C6D31"
+
+
+def marker(model: str) -> str:
+    """A model's marker, which tells it apart without colour."""
+    return _MODELS[model][2] if model in _MODELS else "X"
+
+
+def plain(text: object) -> str:
+    """``text`` as Matplotlib must be given it to print it as it stands, dollar signs and all."""
+    return str(text).replace("$", r"\$")
+
+
+def panels(
+    titles: Iterable[str] | int = 1, *, columns: int = 3, height: float = 2.7, **shared: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure with one panel per title, in rows ``height`` inches high.
+
+    ``sharex``, ``sharey``, ``xlabel`` and ``ylabel`` apply to all panels.
+    """
+    mpl.rcParams.update(RC)
+    names = [""] * titles if isinstance(titles, int) else list(titles)
+    columns = min(columns, len(names))
+    rows = -(-len(names) // columns)
+    xlabel, ylabel = shared.pop("xlabel", ""), shared.pop("ylabel", "")
+    figure, grid = plt.subplots(
+        rows, columns, figsize=(WIDTH, height * rows), squeeze=False, **shared
+    )
+    axes = list(grid.flat)
+    for spare in axes[len(names) :]:
+        spare.remove()
+    for place, (ax, name) in enumerate(zip(axes, names, strict=False)):
+        ax.set_title(plain(name))
+        ax.set_xlabel(xlabel if place >= len(names) - columns else "")
+        ax.set_ylabel(ylabel if place % columns == 0 else "")
+    return figure, axes[: len(names)]
+
+
+def band(ax: Axes, x: ArrayLike, curves: ArrayLike, model: str, **line: Any) -> None:
+    """Draw the mean of ``curves`` (a row per replica) inside their central 90%."""
+    values = np.asarray(curves, dtype=float)
+    line = {"color": color(model), "label": plain(label(model)), **line}
+    low, high = np.nanquantile(values, [0.05, 0.95], axis=0)
+    ax.fill_between(x, low, high, color=line["color"], alpha=0.22, linewidth=0)
+    ax.plot(x, np.nanmean(values, axis=0), **line)
+
+
+def legend(figure: Figure, columns: int = 5) -> None:
+    """One legend under the figure for everything labelled in its panels."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
