@@ -1,0 +1,415 @@
+"""The airline network: airports, and one layer of routes for each airline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lib import earth
+from lib.airlines import identifiers
+from lib.arguments import count
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from matplotlib.axes import Axes
+
+    from lib.inference.family import Family
+
+MAX_AIRPORTS = 100_000
+MAX_ROUTES = 2_000_000
+MAX_LAYERS = 10_000
+
+
+class Copies(NamedTuple):
+    """An airport has a copy in each layer that serves it. Sorted by layer, then by airport."""
+
+    layer: np.ndarray
+    airport: np.ndarray
+    degree: np.ndarray
+    """The number of routes at each copy: the airport's degree within that layer."""
+    ends: np.ndarray
+    """For each route, the positions of the two copies that it links."""
+
+
+class Multiplex:
+    """Airports linked by undirected routes, each route in the layer of the airline that flies it.
+
+    A multiplex cannot be changed once made. It holds up to 100,000 airports, 2,000,000 routes and
+    10,000 layers. :meth:`from_routes` makes one from a table of names; the constructor takes
+    integers, as a model has them.
+
+    Parameters
+    ----------
+    edges
+        One row per route: the positions of its layer and of its two airports. No layer may be
+        empty, or hold a loop or a repeat.
+    airports
+        The number of airports, or a table of them indexed by identifier, with ``lon`` and
+        ``lat`` in degrees where known. Other columns are kept. An airport need have no route.
+    layers
+        The layers' names; by default their positions.
+    name
+        What to call the network in figures.
+    accounting
+        For a network read from files, how many rows met each fate.
+    xy
+        Positions for drawing, one row per airport, which become the columns ``x`` and ``y``.
+
+    Examples
+    --------
+    >>> Multiplex([(0, 0, 1), (0, 0, 2), (1, 0, 1)], 3)
+    <Multiplex: 3 airports, 3 routes, 2 layers>
+    """
+
+    __slots__ = ("_accounting", "_edges", "_ids", "_layers", "_name", "_table", "_xy")
+
+    def __init__(
+        self,
+        edges: ArrayLike,
+        airports: int | pd.DataFrame,
+        layers: Iterable[object] | None = None,
+        *,
+        name: str = "",
+        accounting: Mapping[str, int] | None = None,
+        xy: ArrayLike | None = None,
+    ) -> None:
+        if isinstance(airports, pd.DataFrame):
+            self._table: pd.DataFrame | None = _checked_airports(airports)
+            self._ids = self._table.index
+        else:
+            within_limits(n_airports=count("airports", airports, least=2))
+            self._table, self._ids = None, identifiers.numerals(int(airports))
+        names = None if layers is None else _distinct(pd.Index(list(layers)), "layer")
+        self._edges = _checked_edges(edges, len(self._ids), None if names is None else len(names))
+        self._layers = identifiers.numerals(self._edges[-1, 0] + 1) if names is None else names
+        self._xy = None if xy is None else np.array(xy)
+        if self._xy is not None and self._xy.shape != (len(self._ids), 2):
+            raise ValueError(f"xy must hold one pair for each of the {len(self._ids)} airports.")
+        self._name = name
+        self._accounting = dict(accounting or {})
+
+    @classmethod
+    def from_routes(
+        cls,
+        frame: pd.DataFrame,
+        airports: pd.DataFrame | None = None,
+        *,
+        name: str = "",
+        accounting: Mapping[str, int] | None = None,
+    ) -> Multiplex:
+        """The multiplex of a table of routes.
+
+        Identifiers become text, so ``"007"`` is not ``"7"``, and are sorted, so the order of the
+        rows does not matter. Repeats and return legs within a layer become one route, and a route
+        from an airport to itself is left out; :attr:`accounting` says how many.
+
+        Parameters
+        ----------
+        frame
+            Columns ``layer``, ``source`` and ``target``; no others are read. A table of only
+            ``source`` and ``target`` is one layer.
+        airports
+            Facts about airports, indexed by identifier or with a column ``airport``. It may list
+            airports without routes, and need not list all those that have one.
+        name
+            What to call the network in figures.
+        accounting
+            What became of rows before this call, such as ``{"read": 10, "left out: cargo": 2}``.
+        """
+        frame = _checked_routes(frame)
+        (layer, layers), (source, sources), (target, targets) = (
+            identifiers.coded(frame[column], column) for column in ("layer", "source", "target")
+        )
+        table = _checked_airports(pd.DataFrame() if airports is None else airports)
+        ids = identifiers.in_order([*sources, *targets, *table.index])
+        names = identifiers.in_order(layers)
+        within_limits(n_airports=len(ids), n_layers=len(names))
+        edges = np.column_stack(
+            [
+                names.get_indexer(layers)[layer],
+                ids.get_indexer(sources)[source],
+                ids.get_indexer(targets)[target],
+            ]
+        )
+        keys = _keys(edges, len(ids))[edges[:, 1] != edges[:, 2]]
+        edges = _from_keys(np.sort(pd.unique(keys)), len(ids))
+        flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
+        fates = {"read": len(frame), "kept": 0, **(accounting or {})} | {"kept": len(edges)}
+        for fate, rows in (
+            ("merged as repeats or return legs", len(keys) - len(edges)),
+            ("left out: both ends the same", len(frame) - len(keys)),
+        ):
+            fates[fate] = fates.get(fate, 0) + rows
+        return cls(edges, table.reindex(ids), names[flown], name=name, accounting=fates)
+
+    @classmethod
+    def from_networkx(cls, graph: nx.Graph, *, layer: str = "layer") -> Multiplex:
+        """The multiplex of a graph whose edges name their layer in the attribute ``layer``.
+
+        A graph without that attribute is one layer. Node attributes become airports' columns.
+        """
+        frame = pd.DataFrame(
+            list(graph.edges(data=layer)), columns=["source", "target", "layer"], dtype=object
+        )
+        nodes = pd.Index(list(graph), dtype=object, tupleize_cols=False)
+        airports = pd.DataFrame([data for _, data in graph.nodes(data=True)], index=nodes)
+        if frame["layer"].isna().all():
+            frame = frame.drop(columns="layer")
+        return cls.from_routes(frame, airports, name=str(graph.name))
+
+    @property
+    def name(self) -> str:
+        """What the network is called."""
+        return self._name
+
+    @property
+    def routes(self) -> pd.DataFrame:
+        """A table with one row per route: layer, source, target."""
+        layer, source, target = self._edges.T
+        ids = self._ids.array
+        columns = {
+            "layer": self._layers.array.take(layer),
+            "source": ids.take(source),
+            "target": ids.take(target),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    @property
+    def airports(self) -> pd.DataFrame:
+        """A copy of the table of airports, served or not, with ``lon`` and ``lat`` where known."""
+        table = pd.DataFrame(index=self._ids) if self._table is None else self._table.copy()
+        if self._xy is not None:
+            table = table.assign(x=self._xy[:, 0], y=self._xy[:, 1])
+        return table.set_axis(self._ids.copy("airport", deep=True))
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers."""
+        return tuple(self._layers)
+
+    @property
+    def edges(self) -> np.ndarray:
+        """The routes as an (m, 3) array of positions: layer, lower airport, higher airport.
+
+        Its rows are sorted, and are those of :attr:`routes`.
+        """
+        view = self._edges.view()
+        view.flags.writeable = False
+        return view
+
+    @property
+    def accounting(self) -> dict[str, int]:
+        """How many rows of the source were read, merged and left out, and why."""
+        return dict(self._accounting)
+
+    @property
+    def n_airports(self) -> int:
+        """The number of airports, with or without routes."""
+        return len(self._ids)
+
+    @property
+    def n_routes(self) -> int:
+        """The number of routes; a pair of airports counts once for each layer that links it."""
+        return len(self._edges)
+
+    @property
+    def n_layers(self) -> int:
+        """The number of layers."""
+        return len(self._layers)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """What a model is told, as its keywords: served airports, routes and layers."""
+        served = int(np.count_nonzero(self.degrees))
+        return {"n_airports": served, "n_routes": self.n_routes, "n_layers": self.n_layers}
+
+    @property
+    def located(self) -> bool:
+        """Whether any airport has a longitude and latitude."""
+        return self._table is not None and "lon" in self._table
+
+    @property
+    def degrees(self) -> np.ndarray:
+        """Each airport's total degree: its routes in all layers."""
+        return np.bincount(self._edges[:, 1:].ravel(), minlength=self.n_airports)
+
+    @property
+    def family(self) -> Family:
+        """The models and measurements that ``inference`` uses for airlines."""
+        from lib.airlines.family import FAMILY
+
+        return FAMILY
+
+    def copies(self) -> Copies:
+        """Which layers serve which airports, and with how many routes."""
+        keys = self._edges[:, :1] * self.n_airports + self._edges[:, 1:]
+        found, ends, degree = np.unique(keys, return_inverse=True, return_counts=True)
+        layer, airport = np.divmod(found, self.n_airports)
+        return Copies(layer, airport, degree, ends.reshape(-1, 2))
+
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The simple graph: each linked pair of airports once, and how many layers link it."""
+        keys = self._edges[:, 1] * self.n_airports + self._edges[:, 2]
+        found, multiplicity = np.unique(keys, return_counts=True)
+        return np.column_stack(np.divmod(found, self.n_airports)), multiplicity
+
+    def layer(self, name: object) -> Multiplex:
+        """One layer as a network of its own, with only the airports that it serves."""
+        if str(name) not in self._layers:
+            raise ValueError(f"There is no layer {name!r}. See .layers for the names.")
+        edges = self._edges[self._edges[:, 0] == self._layers.get_loc(str(name))]
+        served, ends = np.unique(edges[:, 1:], return_inverse=True)
+        edges[:, 0], edges[:, 1:] = 0, ends.reshape(-1, 2)
+        return Multiplex(edges, self.airports.iloc[served], [name], name=str(name))
+
+    def to_networkx(self) -> nx.MultiGraph:
+        """A multigraph with the airports' columns on its nodes and ``layer`` on its edges."""
+        import networkx as nx
+
+        graph = nx.MultiGraph(name=self._name)
+        graph.add_nodes_from(self._ids)
+        for column, values in self.airports.items():
+            nx.set_node_attributes(graph, values.dropna().to_dict(), column)
+        graph.add_edges_from(
+            (source, target, layer, {"layer": layer})
+            for layer, source, target in self.routes.itertuples(index=False)
+        )
+        return graph
+
+    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
+        """Draw the routes; the options are those of ``airlines.drawing.route_map``."""
+        from lib.airlines.drawing import route_map
+
+        return route_map(self, ax, **options)
+
+    def write(self, path: str | PathLike[str]) -> None:
+        """Save as CSV, GraphML, ``.edges`` or ``.mpx``, by the ending of ``path``."""
+        from lib.formats import write_airlines
+
+        write_airlines(self, path)
+
+    def __eq__(self, other: object) -> bool:
+        """Equal networks have the same named routes and facts about airports, in any order."""
+        if not isinstance(other, Multiplex) or self.sizes != other.sizes:
+            return False
+        ours, theirs = (air.airports.sort_index().sort_index(axis=1) for air in (self, other))
+        if not (ours.equals(theirs) and set(self.layers) == set(other.layers)):
+            return False
+        layer = self._layers.get_indexer(other._layers)[other._edges[:, 0]]
+        ends = self._ids.get_indexer(other._ids)[other._edges[:, 1:]]
+        keys = np.sort(_keys(np.column_stack([layer, ends]), self.n_airports))
+        return np.array_equal(keys, _keys(self._edges, self.n_airports))
+
+    def __hash__(self) -> int:
+        return hash((self.n_layers, np.sort(self.degrees).tobytes()))
+
+    def __repr__(self) -> str:
+        name = f" {self._name!r}" if self._name else ""
+        return (
+            f"<Multiplex{name}: {self.n_airports:,} airports, {self.n_routes:,} routes, "
+            f"{self.n_layers:,} layers>"
+        )
+
+
+def within_limits(*, n_airports: int = 0, n_routes: int = 0, n_layers: int = 0) -> None:
+    """Refuse sizes that a multiplex cannot hold."""
+    for what, size, limit in (
+        ("airports", n_airports, MAX_AIRPORTS),
+        ("routes", n_routes, MAX_ROUTES),
+        ("layers", n_layers, MAX_LAYERS),
+    ):
+        if size > limit:
+            raise ValueError(
+                f"{size:,} {what} are too many: a multiplex holds up to {limit:,}. "
+                "Keep a region, or the largest layers."
+            )
+
+
+def _keys(edges: np.ndarray, n: int) -> np.ndarray:
+    """One integer for each route, the same whichever way round it is written."""
+    layer, source, target = edges.T
+    return (layer * n + np.minimum(source, target)) * n + np.maximum(source, target)
+
+
+def _from_keys(keys: np.ndarray, n: int) -> np.ndarray:
+    rest = keys // n
+    layer = rest // n
+    return np.column_stack([layer, rest - layer * n, keys - rest * n])
+
+
+def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray:
+    rows = np.asarray(edges)
+    if rows.size == 0:
+        raise ValueError("There are no routes: give at least one between two different airports.")
+    if rows.ndim != 2 or rows.shape[1] != 3 or rows.dtype.kind not in "iu":
+        raise ValueError(
+            "edges must be rows of three integers (layer, airport, airport). "
+            "For a table of names, use Multiplex.from_routes."
+        )
+    rows = rows.astype(np.int64, copy=False)
+    layer, source, target = rows.T
+    n_layers = int(layer.max()) + 1 if n_layers is None else n_layers
+    within_limits(n_routes=len(rows), n_layers=n_layers)
+    if rows.min() < 0 or max(source.max(), target.max()) >= n or layer.max() >= n_layers:
+        row = np.argwhere((rows < 0) | (rows >= (n_layers, n, n)))[0, 0]
+        raise ValueError(
+            f"edges, row {row}: {rows[row].tolist()} is out of range. "
+            f"Use layers 0 to {n_layers - 1} and airports 0 to {n - 1}."
+        )
+    for row in np.flatnonzero(source == target)[:1]:
+        raise ValueError(f"edges, row {row}: airport {source[row]} is linked to itself. Remove it.")
+    for empty in np.flatnonzero(np.bincount(layer, minlength=n_layers) == 0)[:1]:
+        raise ValueError(f"Layer {empty} has no routes. Give it one, or leave the layer out.")
+    keys = _keys(rows, n)
+    ordered = np.sort(keys)
+    for key in ordered[1:][ordered[1:] == ordered[:-1]][:1]:
+        row, repeat = np.flatnonzero(keys == key)[:2]
+        raise ValueError(f"edges, row {repeat}: repeats row {row}. List each route once, one way.")
+    return _from_keys(ordered, n)
+
+
+def _checked_routes(frame: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError("The routes must be a DataFrame with columns layer, source and target.")
+    if set(frame.columns) == {"source", "target"}:
+        frame = frame.assign(layer="1")
+    if any(list(frame.columns).count(column) != 1 for column in ("layer", "source", "target")):
+        raise ValueError(
+            f"The routes need one column each called layer, source and target; they have "
+            f"{list(frame.columns)}. Rename them, or open the file with airlines.read."
+        )
+    return frame
+
+
+def _distinct(values: pd.Index, what: str) -> pd.Index:
+    codes, names = identifiers.coded(values, f"The {what}'s name")
+    names = names[codes]
+    for name in names[names.duplicated()][:1]:
+        raise ValueError(f"The {what} {name!r} is listed twice. Give each {what} its own name.")
+    return names
+
+
+def _checked_airports(table: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame) or not table.columns.is_unique:
+        raise ValueError("airports must be a DataFrame, indexed by airport, with distinct columns.")
+    within_limits(n_airports=len(table))
+    table = table.set_index("airport") if "airport" in table else table
+    table = table.set_axis(_distinct(table.index, "airport")).rename(columns=str).copy()
+    for column in ("lon", "lat"):
+        given = table.get(column, pd.Series(np.nan, table.index))
+        table[column] = pd.to_numeric(given, errors="coerce").astype(float)
+        for name in table.index[given.notna() & table[column].isna()][:1]:
+            raise ValueError(
+                f"airports, row {name}: {str(given[name])!r} cannot be a {column}. Give degrees."
+            )
+    for name in table.index[table["lon"].isna() != table["lat"].isna()][:1]:
+        raise ValueError(
+            f"airports, row {name}: has only one of lon and lat. Give both or neither."
+        )
+    earth.check_degrees(table, "airports")
+    return table if table["lon"].notna().any() else table.drop(columns=["lon", "lat"])
