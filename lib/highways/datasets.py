@@ -1,0 +1,63 @@
+"""The highway networks that ship with the book."""
+
+import json
+
+import pandas as pd
+
+from lib.highways.network import HighwayNetwork
+from lib.locations import DATA
+
+FOLDER = DATA / "highways"
+SOURCES = ("natural-earth", "openstreetmap", "all-roads")
+
+
+def available(source: str = "natural-earth") -> list[str]:
+    """The names that ``load`` takes with this ``source``, in alphabetical order."""
+    if source not in SOURCES:
+        raise ValueError(f"There is no source {source!r}. Use one of {', '.join(SOURCES)}.")
+    return sorted(path.stem for path in (FOLDER / source).glob("*.json"))
+
+
+def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
+    """A country's highway network, as ``from_roads`` derives it from public data.
+
+    Parameters
+    ----------
+    name
+        One of ``available(source)``, such as ``"brazil"``, ``"united-states"`` or ``"england"``.
+    source
+        Whose roads: ``"natural-earth"``, or ``"openstreetmap"`` for a second opinion. For the
+        United States the default keeps only the Interstates, and ``"all-roads"`` keeps all of
+        Natural Earth's. Each source reaches its own cities, so the lists differ a little.
+
+    Examples
+    --------
+    >>> load("england").n_cities
+    136
+    """
+    names = available(source)
+    if name not in names:
+        raise ValueError(
+            f"There is no highway network {name!r} from {source}. Use one of {', '.join(names)}; "
+            "or make your own with highways.read or highways.from_roads."
+        )
+    stored = json.loads((FOLDER / source / f"{name}.json").read_text(encoding="utf-8"))
+    cities = pd.DataFrame(stored["cities"], columns=["name", "lon", "lat", "population"])
+    return HighwayNetwork(cities, stored["edges"], name=name, accounting=stored["accounting"])
+
+
+def catalog(*, dropped: bool = False) -> pd.DataFrame:
+    """The countries of the atlas, indexed by the names that ``load`` takes.
+
+    The columns are ``title``, ``continent``, ``split`` and ``openstreetmap``. The split is
+    ``"design"`` for a country on which the detour model was designed and ``"held-out"`` for the
+    rest; the last column says whether there is a network from that source too.
+
+    With ``dropped=True``, the table lists instead the countries that were tried and left out,
+    with the ``reason``.
+    """
+    table = pd.read_csv(FOLDER / "catalog.csv", index_col="name")
+    if dropped:
+        return table.loc[table["split"] == "dropped", ["title", "continent", "reason"]]
+    table["openstreetmap"] = table.index.isin(available("openstreetmap"))
+    return table[table["split"] != "dropped"].drop(columns="reason")
