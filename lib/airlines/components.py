@@ -9,14 +9,17 @@ from numba import njit
 
 
 def largest_curves(
-    part: np.ndarray, source: np.ndarray, target: np.ndarray, gone: np.ndarray, steps: int
+    part: np.ndarray, node_gone: np.ndarray, links: np.ndarray, link_gone: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, least and greatest, over some graphs, of the share in the largest component.
 
-    Node ``i`` belongs to graph ``part[i]``. Link ``k`` goes at step ``gone[k]``, counted from 1,
-    or stays if that is ``steps + 1``. A node is there for as long as a link touches it, so give
-    it a loop to keep it without neighbours. Each curve runs from 0 to ``steps`` removals.
+    Node ``i`` belongs to graph ``part[i]`` and goes at step ``node_gone[i]``, counted from 1, or
+    stays if that is ``steps + 1``. So do the ``links``, an (m, 2) array, none later than its ends.
+    Each curve runs from 0 to ``steps`` removals.
     """
+    nodes = np.arange(len(part))  # a node comes back as a link to itself
+    source, target = np.concatenate([nodes, links[:, 0]]), np.concatenate([nodes, links[:, 1]])
+    gone = np.concatenate([node_gone, link_gone])
     back = np.argsort(-gone)
     return _put_back(part, source[back], target[back], gone[back], steps)
 
@@ -25,10 +28,9 @@ def largest_after_closures(
     n: int, source: np.ndarray, target: np.ndarray, order: np.ndarray
 ) -> np.ndarray:
     """The share of ``n`` nodes in the largest component, as those in ``order`` are removed."""
-    nodes, step = np.arange(n), removal_steps(n, order)
-    source, target = np.concatenate([nodes, source]), np.concatenate([nodes, target])
-    gone = np.minimum(step[source], step[target])
-    return largest_curves(np.zeros(n, np.int64), source, target, gone, len(order))[2]
+    closed = removal_steps(n, order)
+    links, cancelled = np.column_stack([source, target]), np.minimum(closed[source], closed[target])
+    return largest_curves(np.zeros(n, np.int64), closed, links, cancelled, len(order))[2]
 
 
 def removal_steps(n: int, order: np.ndarray) -> np.ndarray:
