@@ -20,18 +20,27 @@ PAPER = {"brazil": 487, "united-states": 244, "england": 136}
 ENGLAND_POPULATION = 56e6
 SECOND_OPINION = (
     *PAPER,
-    *("poland", "france", "germany", "spain", "italy", "turkey", "india", "mexico", "south-africa"),
+    *("poland", "italy", "france", "germany", "spain", "turkey", "india", "mexico", "south-africa"),
 )
 # Where Natural Earth's long name is not the everyday one.
 RENAMED = {"russian-federation": "russia", "republic-of-korea": "south-korea"}
+# Districts and suburbs that GeoNames lists as cities, with the population of a far larger area.
+MISLISTED = {
+    "england": ["Fylde", "High Peak", "Mendip", "Rossendale", "Saint Peters"],
+    "united-states": ["Meads", "New South Memphis", "Tri-Cities"],
+}
 CONTIGUOUS_STATES = shapely.box(-126, 24, -66, 50)
 MARGIN_DEGREES = 0.1  # the outlines are coarser than the coast roads
 CITY_COLUMNS = {"name": "name", "longitude": "lon", "latitude": "lat", "population": "population"}
 
 
-def city_count(name: str, population: float) -> int:
-    """The paper's count, or 20 times the root of the population in millions, from 60 to 500."""
-    return PAPER.get(name, int(np.clip(round(20 * np.sqrt(population / 1e6)), 60, 500)))
+def city_count(name: str, population: float, places: int) -> int:
+    """The paper's count, or else 20 times the root of the population in millions.
+
+    That is cut to a third of the listed places, and then held between 60 and 500.
+    """
+    by_rule = min(20 * np.sqrt(population / 1e6), places / 3)
+    return PAPER.get(name, round(np.clip(by_rule, 60, 500)))
 
 
 class Sources:
@@ -69,13 +78,15 @@ class Sources:
         if name == "england":
             places = places[places["admin1code"] == "ENG"]
         places = places[list(CITY_COLUMNS)].rename(columns=CITY_COLUMNS)
+        places = places[~places["name"].isin(MISLISTED.get(name, []))]
         inside = shapely.contains_xy(self._region(name), places["lon"], places["lat"])
         return places[inside & (places["population"] >= 5000)].round(4)
 
     def derive(self, name: str, source: str) -> HighwayNetwork:
         """A country's network, by the one rule of the atlas."""
-        n_cities = city_count(name, self.countries.loc[name, "population"])
-        return from_roads(self.lines(name, source), self.cities(name), n_cities=n_cities, name=name)
+        cities = self.cities(name)
+        n_cities = city_count(name, self.countries.loc[name, "population"], len(cities))
+        return from_roads(self.lines(name, source), cities, n_cities=n_cities, name=name)
 
     def _region(self, name: str) -> shapely.Geometry:
         region = self.countries.loc[name, "shape"].buffer(MARGIN_DEGREES)
