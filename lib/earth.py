@@ -18,11 +18,17 @@ def arc_km(chord: np.ndarray) -> np.ndarray:
     return 2 * RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1.0))
 
 
+def km_between(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Great-circle lengths between unit vectors, exact also at opposite ends of the globe."""
+    apart, along = (np.sqrt(np.einsum("...i,...i", v, v)) for v in (first - second, first + second))
+    return 2 * RADIUS_KM * np.arctan2(apart, along)
+
+
 def great_circle_km(
     lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLike
 ) -> np.ndarray:
     """Distance between positions in degrees; the arguments broadcast."""
-    return arc_km(np.linalg.norm(unit_vectors(lon1, lat1) - unit_vectors(lon2, lat2), axis=-1))
+    return km_between(unit_vectors(lon1, lat1), unit_vectors(lon2, lat2))
 
 
 def centre(lon: ArrayLike, lat: ArrayLike) -> tuple[float, float]:

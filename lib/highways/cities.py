@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, squareform
 
 from lib import earth
 
 MAX_CITIES = 12_000
-"""Models and measurements each hold a table of all distances: 1.2 GB at this size."""
+"""The models hold tables of all distances, each 1.2 GB at this size."""
 
 LEAST_KM = 1e-6
 """The length given to a road between two cities at one point."""
@@ -32,8 +32,8 @@ class Cities:
 
     def km(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Great-circle lengths between the cities at two arrays of positions."""
-        step = self.points.take(first, axis=0) - self.points.take(second, axis=0)
-        return np.maximum(earth.arc_km(np.sqrt(np.einsum("...i,...i", step, step))), LEAST_KM)
+        ends = self.points.take(first, axis=0), self.points.take(second, axis=0)
+        return np.maximum(earth.km_between(*ends), LEAST_KM)
 
     @cached_property
     def distance(self) -> np.ndarray:
@@ -47,6 +47,11 @@ class Cities:
         table /= table.max()
         table.flags.writeable = False
         return table
+
+    @cached_property
+    def pair_distance(self) -> np.ndarray:
+        """The same for each pair once, in the order (0, 1), (0, 2), ..., (1, 2), ..."""
+        return squareform(self.distance, checks=False)
 
     @cached_property
     def nearest_first(self) -> np.ndarray:

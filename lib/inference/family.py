@@ -35,6 +35,12 @@ class Range:
             value = self.low + (self.high - self.low) * share
         return float(np.clip(value, self.low, self.high))
 
+    def share(self, value: float) -> float:
+        """How far ``value`` lies from ``low`` to ``high``: the inverse of ``at``."""
+        ends = np.array([self.low, np.clip(value, self.low, self.high), self.high])
+        low, middle, high = np.log(ends) if self.log else ends
+        return float((middle - low) / (high - low))
+
 
 def searched(**ranges: Range) -> Callable[[_M], _M]:
     """Mark the keywords of a model that ``fit`` searches.

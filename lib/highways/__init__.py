@@ -1,0 +1,44 @@
+"""Highway networks: real ones, models of how they grow, and ten measurements."""
+
+from os import PathLike
+from typing import Any
+
+from lib.highways.cities import MAX_CITIES
+from lib.highways.datasets import available, load
+from lib.highways.derivation import from_roads
+from lib.highways.edge_models import gsf, waxman, waxman_alpha, waxman_limit
+from lib.highways.family import MODELS
+from lib.highways.measurements import MEASUREMENTS, measure, measure_cities
+from lib.highways.network import HighwayNetwork
+from lib.highways.path_model import gpn, gpn_growth, gpn_limit, gpn_path
+
+__all__ = [
+    "MAX_CITIES",
+    "MEASUREMENTS",
+    "MODELS",
+    "HighwayNetwork",
+    "available",
+    "from_roads",
+    "gpn",
+    "gpn_growth",
+    "gpn_limit",
+    "gpn_path",
+    "gsf",
+    "load",
+    "measure",
+    "measure_cities",
+    "read",
+    "waxman",
+    "waxman_alpha",
+    "waxman_limit",
+]
+
+
+def read(*paths: str | PathLike[str], **options: Any) -> HighwayNetwork:
+    """Read a network from a table of cities and one of roads, or from one graph file.
+
+    The options are those of ``lib.formats.read_highways``.
+    """
+    from lib.formats import read_highways
+
+    return read_highways(*paths, **options)

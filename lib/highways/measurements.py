@@ -1,0 +1,180 @@
+"""The highway paper's ten measurements."""
+
+import numpy as np
+import pandas as pd
+from numba import njit
+
+from lib.highways.network import HighwayNetwork
+from lib.highways.shortest_paths import edge_betweenness
+
+MEASUREMENTS = {
+    "strength": "Strength (km)",
+    "neighbor_strength": "Neighbour strength (km)",
+    "strength_assortativity": "Strength assortativity",
+    "weighted_clustering": "Weighted clustering",
+    "path_length": "Path length (km)",
+    "betweenness": "Betweenness",
+    "central_point_dominance": "Central point dominance",
+    "concentric_degree": "Concentric degree",
+    "concentric_clustering": "Concentric clustering",
+    "concentric_divergence": "Concentric divergence",
+}
+"""The names that ``measure`` gives, in the paper's order, with their labels in figures."""
+
+_NAMES = pd.Index(list(MEASUREMENTS))
+_CONCENTRIC = list(MEASUREMENTS)[7:]
+
+
+def measure(network: HighwayNetwork) -> pd.Series:
+    """The ten measurements of a network.
+
+    Eight are means over all cities of the columns of ``measure_cities``, or follow from them.
+    ``strength_assortativity`` is the correlation of strength between the two ends of the edges,
+    and is NaN if they are all alike. ``path_length`` is the mean shortest path in km over the
+    pairs that are connected. ``central_point_dominance`` is the sum of each city's shortfall
+    from the largest betweenness, over n - 1. Without positions, only the three concentric
+    measurements are defined.
+    """
+    columns, path_length = _per_city(network)
+    strength, neighbors, clustering, betweenness, *concentric = columns.mean(axis=1)
+    n = network.n_cities
+    dominance = (columns[3].max() - betweenness) * n / (n - 1)
+    assortativity = _correlation(columns[0][network.edges])
+    values = [strength, neighbors, assortativity, clustering, path_length, betweenness, dominance]
+    return pd.Series(np.array(values + concentric), index=_NAMES.view(), copy=False)
+
+
+def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
+    """The measurements that belong to single cities, a row for each.
+
+    ``strength`` is the summed length of a city's edges, and ``neighbor_strength`` its mean over
+    the city's neighbours. ``weighted_clustering`` is Barrat's, with weight 1 / length.
+    ``betweenness`` is the share of the other cities' pairs whose shortest path passes through.
+    With R_d for the cities d hops away, ``concentric_degree`` counts the edges from R_2 to R_3,
+    ``concentric_clustering`` is the density inside R_2, and ``concentric_divergence`` is the
+    size of R_2 over the edges from R_1 to R_2. A ratio with a zero denominator is 0.
+    """
+    names = ["strength", "neighbor_strength", "weighted_clustering", "betweenness", *_CONCENTRIC]
+    return pd.DataFrame(_per_city(network)[0].T, columns=names)
+
+
+def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float]:
+    """The columns of ``measure_cities`` as rows, and the mean path length."""
+    n, edges, lengths = network.n_cities, network.edges, network.lengths
+    first, neighbors, km = _adjacency(n, edges, lengths)
+    columns = np.zeros((7, n))
+    _rings(first, neighbors, columns[4:])
+    if not network.geometry.located:
+        columns[:4] = np.nan
+        return columns, np.nan
+    _surroundings(first, neighbors, km, columns[:3])
+    traffic = edge_betweenness(n, edges, lengths)
+    # A path through a city uses two of its edges, and a path that ends there uses one.
+    reachable = _reachable(first, neighbors)
+    through = (np.bincount(edges.ravel(), traffic.repeat(2), n) - reachable) / 2
+    columns[3] = np.maximum(through, 0) * 2 / max((n - 1) * (n - 2), 1)
+    return columns, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
+
+
+def _correlation(ends: np.ndarray) -> float:
+    """Pearson's r between the two columns, with each row counted both ways round."""
+    if len(ends) == 0:
+        return np.nan
+    mean = ends.mean()
+    gaps = ends - mean
+    variance = (gaps * gaps).mean()
+    return (gaps[:, 0] * gaps[:, 1]).mean() / variance if variance > (1e-9 * mean) ** 2 else np.nan
+
+
+@njit(cache=True)
+def _adjacency(n: int, edges: np.ndarray, lengths: np.ndarray) -> tuple:
+    """City c's neighbours, and the km to each, are at ``first[c]:first[c + 1]``."""
+    first = np.zeros(n + 2, np.int64)
+    for edge in range(len(edges)):
+        first[edges[edge, 0] + 2] += 1
+        first[edges[edge, 1] + 2] += 1
+    for city in range(n):
+        first[city + 2] += first[city + 1]
+    neighbors, km = np.empty(2 * len(edges), np.int64), np.empty(2 * len(edges))
+    for edge in range(len(edges)):
+        for side in range(2):
+            city = edges[edge, side]
+            place = first[city + 1]
+            neighbors[place], km[place] = edges[edge, 1 - side], lengths[edge]
+            first[city + 1] += 1
+    return first[:-1], neighbors, km
+
+
+@njit(cache=True)
+def _surroundings(
+    first: np.ndarray, neighbors: np.ndarray, km: np.ndarray, out: np.ndarray
+) -> None:
+    """Fill three rows of zeros: strength, neighbour strength and Barrat's clustering."""
+    n = len(first) - 1
+    beside = np.full(n, -1)
+    for city in range(n):
+        for place in range(first[city], first[city + 1]):
+            out[0, city] += km[place]
+    for city in range(n):
+        degree = first[city + 1] - first[city]
+        for place in range(first[city], first[city + 1]):
+            beside[neighbors[place]] = city
+            out[1, city] += out[0, neighbors[place]] / degree
+        if degree > 1:
+            closed = weight = 0.0
+            for place in range(first[city], first[city + 1]):
+                neighbor, triangles = neighbors[place], 0
+                for onward in range(first[neighbor], first[neighbor + 1]):
+                    triangles += beside[neighbors[onward]] == city
+                closed += triangles / km[place]
+                weight += 1 / km[place]
+            out[2, city] = closed / (weight * (degree - 1))
+
+
+@njit(cache=True)
+def _rings(first: np.ndarray, neighbors: np.ndarray, out: np.ndarray) -> None:
+    """Fill three rows of zeros: concentric degree, clustering and divergence at two hops."""
+    n = len(first) - 1
+    hops, ring = np.full(n, 3), np.empty(n, np.int64)  # 3 stands for three hops or more
+    for city in range(n):
+        hops[city], size, inward, inside, outward = 0, 0, 0, 0, 0
+        for place in range(first[city], first[city + 1]):
+            hops[neighbors[place]] = 1
+        for place in range(first[city], first[city + 1]):
+            for onward in range(first[neighbors[place]], first[neighbors[place] + 1]):
+                if hops[neighbors[onward]] == 3:
+                    hops[neighbors[onward]], ring[size] = 2, neighbors[onward]
+                    size += 1
+        for member in range(size):
+            for onward in range(first[ring[member]], first[ring[member] + 1]):
+                level = hops[neighbors[onward]]
+                inward += level == 1
+                inside += level == 2
+                outward += level == 3
+        out[0, city] = outward
+        out[1, city] = inside / max(size * (size - 1), 1)
+        out[2, city] = size / max(inward, 1)
+        hops[city] = 3
+        for place in range(first[city], first[city + 1]):
+            hops[neighbors[place]] = 3
+        for member in range(size):
+            hops[ring[member]] = 3
+
+
+@njit(cache=True)
+def _reachable(first: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
+    """For each city, the number of others in its component."""
+    n = len(first) - 1
+    others, queue = np.full(n, -1), np.empty(n, np.int64)
+    for start in range(n):
+        if others[start] < 0:
+            others[start], queue[0], done, size = 0, start, 0, 1
+            while done < size:
+                for place in range(first[queue[done]], first[queue[done] + 1]):
+                    if others[neighbors[place]] < 0:
+                        others[neighbors[place]], queue[size] = 0, neighbors[place]
+                        size += 1
+                done += 1
+            for member in range(size):
+                others[queue[member]] = size - 1
+    return others

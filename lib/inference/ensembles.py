@@ -1,0 +1,86 @@
+"""Growing many replicas on all cores, with results that do not depend on the workers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from lib.arguments import Seed, count, generator
+from lib.inference.family import Model
+
+T = TypeVar("T")
+Setting = Mapping[str, Any]
+
+
+def spread(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+    """``[function(item) for item in items]``, on all cores.
+
+    Inside ``joblib.parallel_config`` it uses that context's workers, such as a Dask cluster's.
+    """
+    return joblib.Parallel(n_jobs=_n_jobs())(joblib.delayed(function)(item) for item in items)
+
+
+def replica_seeds(seed: Seed, replicas: int) -> list[int]:
+    """One seed for each replica, drawn before any work is shared out."""
+    return generator(seed).integers(2**32, size=count("replicas", replicas)).tolist()
+
+
+def observe(
+    grow: Model, settings: Sequence[Setting], function: Callable[[Any], T], seeds: Sequence[int]
+) -> list[list[T] | ValueError]:
+    """For each setting, ``function`` of one replica per seed, or the model's first refusal.
+
+    Replicas are dropped where they are grown; only what ``function`` returns travels back.
+    """
+    jobs = [(place, seed) for place in range(len(settings)) for seed in seeds]
+    # Few batches, as each rebuilds the network's tables; dealt in turn, so that they cost alike.
+    n_batches = min(len(jobs), joblib.effective_n_jobs(_n_jobs()))
+    batches = [jobs[start::n_batches] for start in range(n_batches)]
+    results: list[Any] = [None] * len(jobs)
+    for start, batch in enumerate(spread(partial(_run, grow, settings, function), batches)):
+        results[start::n_batches] = batch
+    groups = [results[start : start + len(seeds)] for start in range(0, len(jobs), len(seeds))]
+    return [next((r for r in group if isinstance(r, ValueError)), group) for group in groups]
+
+
+def measured(
+    grow: Model,
+    settings: Sequence[Setting],
+    measure: Callable[[Any], pd.Series],
+    names: Sequence[str],
+    seeds: Sequence[int],
+) -> list[pd.DataFrame | ValueError]:
+    """For each setting, a table with a row of measurements per seed, or the model's refusal."""
+    return [
+        rows if isinstance(rows, ValueError) else pd.DataFrame(np.array(rows), columns=names)
+        for rows in observe(grow, settings, partial(_values, measure), seeds)
+    ]
+
+
+def _values(measure: Callable[[Any], pd.Series], replica: Any) -> np.ndarray:
+    return measure(replica).to_numpy(dtype=float)
+
+
+def _run(
+    grow: Model,
+    settings: Sequence[Setting],
+    function: Callable[[Any], T],
+    batch: Sequence[tuple[int, int]],
+) -> list[T | ValueError]:
+    results: list[T | ValueError] = []
+    refusals: dict[int, ValueError] = {}
+    for place, seed in batch:
+        if place not in refusals:
+            try:
+                replica = grow(**settings[place], seed=seed)
+            except ValueError as refusal:
+                refusals[place] = refusal
+        results.append(refusals[place] if place in refusals else function(replica))
+    return results
+
+
+def _n_jobs() -> int:
+    return joblib.parallel.get_active_backend()[1] or -1

@@ -1,0 +1,48 @@
+"""How far an ensemble's mean lies from a real network."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from lib.inference.family import Family, Network
+
+LEAST_DIVISOR = 0.02
+"""Keeps a real value near 0 from swamping the other measurements."""
+
+# Each takes the differences from the real values, and the divisors that make them shares.
+OBJECTIVES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
+    "scaled": lambda difference, divisor: float(np.linalg.norm(difference / divisor)),
+    "printed": lambda difference, divisor: float(np.linalg.norm(difference)),
+    "error": lambda difference, divisor: float(np.abs(difference / divisor).mean()),
+}
+
+
+def divisors(real: pd.Series, family: Family) -> pd.Series:
+    """What each difference is divided by: the real value, or 1 for a correlation."""
+    return real.abs().clip(lower=LEAST_DIVISOR).mask(real.index.isin(family.correlations), 1.0)
+
+
+def means(ensemble: pd.DataFrame) -> pd.Series:
+    """The mean of each measurement where it is defined; 0 if no replica defines it."""
+    return ensemble.mean().fillna(0.0)
+
+
+def errors(network: Network, ensemble: pd.DataFrame) -> pd.Series:
+    """For each measurement, the gap between the ensemble's mean and the real value.
+
+    The gap is a share of the real value, or of 0.02 if that is larger; for a correlation it is
+    the plain difference. It is NaN where the real value is undefined.
+    """
+    real = network.family.measure(network)
+    return (means(ensemble)[real.index] - real).abs() / divisors(real, network.family)
+
+
+def error(network: Network, ensemble: pd.DataFrame, half: str = "judging") -> float:
+    """The mean of ``errors`` over the ``"judging"`` or the ``"fitting"`` measurements.
+
+    For highways both are all ten. An undefined real value is left out.
+    """
+    if half not in ("judging", "fitting"):
+        raise ValueError(f"half must be 'judging' or 'fitting', not {half!r}.")
+    return float(errors(network, ensemble)[list(getattr(network.family, half))].mean())
