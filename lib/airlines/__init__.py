@@ -10,10 +10,20 @@ from lib.airlines.distributions import fit_distributions
 from lib.airlines.family import MODELS, free_parameters
 from lib.airlines.measurements import airport_table, is_hub, layer_table, measure
 from lib.airlines.multiplex import Multiplex
+from lib.airlines.percolation import (
+    STRATEGIES,
+    percolate,
+    removal_order,
+    resilience,
+    resilience_table,
+)
+from lib.airlines.spectra import Spectrum, spectral_table, spectrum, weighted_matrix
 
 __all__ = [
     "MODELS",
+    "STRATEGIES",
     "Multiplex",
+    "Spectrum",
     "airport_table",
     "angel",
     "angel_layer",
@@ -26,9 +36,16 @@ __all__ = [
     "layer_table",
     "load",
     "measure",
+    "percolate",
     "read",
+    "removal_order",
     "replicate_layer",
+    "resilience",
+    "resilience_table",
+    "spectral_table",
+    "spectrum",
     "stargen",
+    "weighted_matrix",
 ]
 
 

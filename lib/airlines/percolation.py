@@ -1,6 +1,6 @@
 """Percolation: how much of a multiplex holds together as airports close or routes are cancelled."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -94,7 +94,7 @@ def resilience(air: Multiplex, *, seed: Seed = None) -> pd.DataFrame:
     """All ten strategies on one grid, so that networks of different sizes can be compared.
 
     The rows are the shares removed, from 0 to 1 in steps of 0.005; the columns are
-    (strategy, curve). The mean of a column is close to the area under that curve.
+    (strategy, curve).
     """
     copies, rng = _checked(air).copies(), generator(seed)
     columns = []
@@ -106,6 +106,33 @@ def resilience(air: Multiplex, *, seed: Seed = None) -> pd.DataFrame:
         index=pd.Index(_GRID, name="removed"),
         columns=pd.MultiIndex.from_product([STRATEGIES, CURVES], names=["strategy", "curve"]),
     )
+
+
+def resilience_table(runs: Mapping[str, Sequence[pd.DataFrame]]) -> pd.DataFrame:
+    """Sum up repeated runs of :func:`resilience`, given by name; the first name is the reference.
+
+    There is a row for each (curve, network, strategy). ``area`` is the area under the mean curve:
+    the more, the more resilient. ``excess`` is that area less the reference's, and ``gap`` is the
+    area between the two mean curves, whichever is on top. ``margin`` is two standard errors of
+    the excess, or of the area in the reference's own rows.
+    """
+    if not runs or any(isinstance(g, pd.DataFrame) or len(g) < 2 for g in runs.values()):
+        raise ValueError("Give a list of at least two runs of resilience for each network.")
+    curves = {name: np.array(group) for name, group in runs.items()}
+    areas = {name: np.trapezoid(group, _GRID, axis=1) for name, group in curves.items()}
+    variance = {name: group.var(axis=0, ddof=1) / len(group) for name, group in areas.items()}
+    reference, tables = next(iter(runs)), {}
+    for name in runs:
+        difference = curves[name].mean(axis=0) - curves[reference].mean(axis=0)
+        columns = {
+            "area": areas[name].mean(axis=0),
+            "excess": np.trapezoid(difference, _GRID, axis=0),
+            "gap": np.trapezoid(abs(difference), _GRID, axis=0),
+            "margin": 2 * np.sqrt(sum(variance[one] for one in {name, reference})),
+        }
+        tables[name] = pd.DataFrame(columns, index=runs[name][0].columns)
+    whole = pd.concat(tables, names=["network"]).reorder_levels(["curve", "network", "strategy"])
+    return whole.sort_index()
 
 
 def _checked(air: Multiplex) -> Multiplex:
@@ -224,7 +251,7 @@ def _own(air: Multiplex, order: Iterable[Any] | pd.DataFrame) -> Removal:
 
 
 def _entries(order: Iterable[Any] | pd.DataFrame) -> list[tuple[Any, ...]]:
-    """The order as tuples of one length: (airport,), (source, target) or (layer, source, target)."""
+    """Tuples of one length: (airport,), (source, target) or (layer, source, target)."""
     if isinstance(order, pd.DataFrame):
         if not {"source", "target"} <= set(order.columns):
             raise ValueError(

@@ -121,3 +121,20 @@ def test_resilience_puts_each_strategy_on_one_grid():
         for curve in CURVES:
             expected = np.interp(found.index, steps["removed"], steps[curve])
             np.testing.assert_allclose(found[strategy, curve], expected)
+
+
+def test_the_table_measures_areas_between_curves():
+    blank = resilience(TOY, seed=1) * 0
+    runs = {
+        "flat": [blank + 0.4, blank + 0.6],
+        "falling": [blank.add(1 - blank.index.to_numpy(), axis=0)] * 3,
+        "high": [blank + 0.6, blank + 1.0],
+    }
+    found = airlines.resilience_table(runs).xs(("layer_min", "bond-random"), level=[0, 2])
+    np.testing.assert_allclose(
+        found.loc[list(runs), ["area", "excess", "gap", "margin"]],
+        [[0.5, 0, 0, 0.2], [0.5, 0, 0.25, 0.2], [0.8, 0.3, 0.3, 2 * np.hypot(0.1, 0.2)]],
+        atol=1e-12,
+    )
+    with pytest.raises(ValueError, match="at least two runs"):
+        airlines.resilience_table({"real": [blank]})
