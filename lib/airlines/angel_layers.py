@@ -88,7 +88,7 @@ def find_hubs(layer: Layer, rng: np.random.Generator) -> None:
         if 1 <= len(hubs) <= aim:
             break
         if degree.max() == layer.size - 1:  # a star so small that its leaves pass Eq. 2 as well
-            hubs = degree.argmax(keepdims=True)
+            hubs = degree.argmax(axis=0, keepdims=True)
             break
         # A sweep leaves no airport of the degree swept, so the next is at the least one above 1.
         layer.links = kernels.sweep(layer.links, layer.size, degree[degree > 1].min())
@@ -126,7 +126,7 @@ def finish_point_to_point(layer: Layer, rng: np.random.Generator) -> None:
         pairs = _missing(layer, *_candidates(layer, rng))
         lengths = _lengths(layer, pairs)
         order = lengths.argsort(kind="stable")
-        wanted = min(rng.integers(1, layer.unspent + 1), len(pairs))
+        wanted = min(int(rng.integers(1, layer.unspent + 1)), len(pairs))
         draws = np.sort(rng.normal(lengths.mean(), lengths.std(), wanted))
         # Each draw takes the pair of its length, or the next free one if an earlier draw has it.
         turn = np.arange(wanted)

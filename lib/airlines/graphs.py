@@ -108,7 +108,7 @@ def distance_sums(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
                     total[v] += hops * _count_bits(fresh[v])
                     front[width] = v
                     width += 1
-                    low, high = min(low, np.int64(v)), max(high, np.int64(v))
+                    low, high = min(low, int(v)), max(high, int(v))
         seen[low : high + 1] = 0
     return total
 
