@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lib.airlines.multiplex import Multiplex, within_limits
-from lib.formats import columns, lines, matching
+from lib.formats import lines, matching
 from lib.formats.draft import Draft, Places
 from lib.formats.graphs import KEY
 from lib.formats.options import Options, how, quoted
@@ -159,12 +159,12 @@ def _airports(
     )
 
     label = places.label
-    if label and columns.squash(label) == "nodelabel" and columns.squash(key) == "nodeid":
-        labels = table[label]  # in a list of edges the numbers only stand for the labels
+    if {"nodeid", "nodelabel"} <= set(table.columns):  # muxViz's numbers only stand for labels
+        labels = table["nodelabel"]
         if labels.notna().all() and labels.is_unique and not unlisted & set(labels):
             called = dict(zip(table[key].tolist(), labels.tolist(), strict=True))
             spelling = {end: called[name] for end, name in spelling.items()}
-            table, key = table.drop(columns=key), label
+            table, key = table.drop(columns="nodeid"), "nodelabel"
     table = table.set_index(key)
     for heading in (label, "airport"):
         if heading in table and "name" not in table:

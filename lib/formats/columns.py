@@ -98,7 +98,7 @@ def end_pairs(headings: Sequence[str], options: Options) -> list[tuple[str, str]
         for (first, words), (second, others) in product(starts.items(), ends.items()):
             placed = bool(re.search(f"{_PLACE}|{_TOWN}|id", words + others))
             alike = source or target or _grade(words) == _grade(others)
-            telling = placed or kind < 3 or re.fullmatch(r"[a-z]+1", squash(first)) and not words
+            telling = placed or kind < 3 or (re.fullmatch(r"[a-z]+1", squash(first)) and not words)
             if first != second and alike and telling:
                 ranks[first, second] = (kind > 0 and not placed, _grade(words or others), kind)
     if _matching(headings, "lon"):  # in a table of places, a bare start and end are dates

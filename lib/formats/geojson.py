@@ -37,7 +37,9 @@ def add_geojson(draft: Draft, path: Path, options: Options) -> None:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise graphs.damaged(path, "GeoJSON", cause) from None
     if crs:
-        shapes = shapely.transform(shapes, lambda xy: np.column_stack(to_degrees(*xy.T, crs)))
+        shapes = shapely.transform(
+            shapes, lambda xy: np.column_stack(to_degrees(xy[:, 0], xy[:, 1], crs))
+        )
     xy, feature = shapely.get_coordinates(shapes, return_index=True)
     check_positions(pd.DataFrame(xy, feature + 1, ["lon", "lat"]), path.name)
 

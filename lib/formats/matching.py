@@ -61,10 +61,18 @@ def match(places: Places, ends: set[str]) -> tuple[str, dict[str, str]]:
             f"Name that column with {how(id='COLUMN')}, or the links' with --source and --target."
         )
     best = [key for key in found if len(found[key]) == most]
-    if places.rows.columns[0] in best:
-        best = [places.rows.columns[0]]
-    rows = [places.rows[key].where(places.rows[key].isin(found[key].values())) for key in best]
-    if any(not other.equals(rows[0]) for other in rows[1:]):
+    first = places.rows.columns[0]
+    if first in best:
+        return first, found[first]
+    if 2 * len(found.get(first, ())) > most:  # a slip in one link must not pick another column
+        best.append(first)
+    rows = [{name: row for row, name in places.rows[key].items()} for key in best]
+    if any(
+        rows[0][name] != other[found[key][end]]
+        for key, other in zip(best, rows, strict=True)
+        for end, name in found[best[0]].items()
+        if end in found[key]
+    ):
         raise ValueError(
             f"{places.origin}: the links could refer to any of {quoted(best)}. "
             f"Choose with {how(id='COLUMN')}."

@@ -11,8 +11,9 @@ from lib.formats.draft import Draft
 from lib.formats.numbers import is_number
 from lib.formats.options import Options
 
-ESCAPED = "-- Text is percent-encoded, as in URLs"
-"""multinet takes only ASCII without commas. A file with this comment holds other text too."""
+ESCAPED = "percent_encoded"
+"""multinet takes only ASCII without commas. An actor attribute of this name says that the file's
+other characters are written as in URLs."""
 
 _SECTION = re.compile(
     r"#\s*(TYPE|VERSION|LAYERS|ACTORS|VERTICES|NODES|EDGES|\w+ ATTRIBUTES)\b[\s,]*(.*)", re.I
@@ -23,7 +24,6 @@ def add_multinet(draft: Draft, path: Path, options: Options) -> None:
     """Add a multinet file."""
     content = text.read_text(path, "multinet", options.encoding)
     limits.check(path.name, content.count("\n"), limits.ROWS // 2, "lines in a multinet file")
-    decoded = unquote if ESCAPED in content else str
     sections: dict[str, list[tuple[int, list[str]]]] = {}
     for section, number, cells in _rows(content, path):
         sections.setdefault(section, []).append((number, cells))
@@ -31,12 +31,13 @@ def add_multinet(draft: Draft, path: Path, options: Options) -> None:
     def rows(*names: str) -> list[list[str]]:
         return [cells for name in names for _, cells in sections.get(name, [])]
 
+    decoded = unquote if [ESCAPED, "STRING"] in rows("ACTOR ATTRIBUTES") else str
     nodes: graphs.Nodes = {decoded(cells[0]): {} for cells in rows("ACTORS", "VERTICES", "NODES")}
     for actor, *values in rows("ACTORS"):
         for (name, *kind), value in zip(rows("ACTOR ATTRIBUTES"), values, strict=False):
-            if value not in ("NA", "nan", ""):
+            if value not in ("NA", "nan", "") and name != ESCAPED:
                 number_like = kind and kind[0].lower() != "string" and is_number(value)
-                cast = int if kind and kind[0].lower() == "integer" else float
+                cast = int if value.lstrip("-").isdigit() and kind[:1] == ["INTEGER"] else float
                 nodes[decoded(actor)][decoded(name)] = (
                     cast(value) if number_like else decoded(value)
                 )

@@ -25,7 +25,8 @@ def places_of(table: Table, options: Options, *, crs: object = None, keyed: bool
     already, the first column may identify them whatever it is called.
     """
     cells, origin = table.cells, table.origin
-    cells = cells.astype({h: str for h in cells if cells[h].dtype == "category"})
+    untyped = [heading for heading in cells if cells[heading].dtype == "category"]
+    cells = cells.astype(dict.fromkeys(untyped, str))
     headings = [heading for heading in cells.columns if heading.strip()]
     notes: Counter[str] = Counter()
     found = {
@@ -71,9 +72,15 @@ def places_of(table: Table, options: Options, *, crs: object = None, keyed: bool
         keys.append(others[0])
     label = columns.label_column(others, options)
     kept = {h: _kept_name(h) for h in others}
-    rows = pd.DataFrame(
-        {kept[h]: _kept(cells[h], as_text=h in keys or h == label) for h in others}, cells.index
-    )
+    rows = cells[others].rename(columns=kept)
+    for place, heading in enumerate(others):
+        column = cells[heading]
+        if heading == label or (heading in keys and not keyed) or column.dtype == object:
+            texts = column.map(identifier).astype(str)
+            rows.isetitem(place, texts.mask(texts == ""))
+        elif heading in untyped:
+            rows.isetitem(place, numbers.as_written(column))
+    rows = rows.loc[:, ~rows.columns.duplicated()]
     return Places(
         origin,
         rows.join(facts),
@@ -116,13 +123,6 @@ def check_positions(positions: pd.DataFrame, origin: str) -> None:
 def _kept_name(heading: str) -> str:
     name = heading.lower()
     return f"{name} (unused)" if name in ("lon", "lat", "population") else name
-
-
-def _kept(cells: pd.Series, *, as_text: bool) -> pd.Series:
-    if as_text:
-        texts = cells.map(identifier, na_action="ignore").astype(str)
-        return texts.mask(texts == "")
-    return numbers.as_written(cells) if cells.dtype == "str" and cells.notna().all() else cells
 
 
 def identifier(value: object) -> str:

@@ -66,9 +66,9 @@ def add_links(
 
 def not_understood(table: Table) -> ValueError:
     """The error for a table in which neither links nor places were recognised."""
-    first = table.cells.iloc[0] if len(table.cells) else []
+    found = table.headings or (table.cells.iloc[0] if len(table.cells) else [])
     return ValueError(
-        f"{table.origin}: cannot tell what the columns mean. Found {quoted(table.headings or first)}. "
+        f"{table.origin}: cannot tell what the columns mean. Found {quoted(found)}. "
         f"Name a link's ends with {how(source='COLUMN', target='COLUMN')}, or positions with "
         f"--lon and --lat. If there is no header, list the columns, as in "
         f"{how(columns='layer,source,target')}."
@@ -94,7 +94,7 @@ def _ends(table: Table, found: columns.LinkColumns, options: Options) -> Places:
         .astype(str)
         for side in (0, 1)
     ]
-    cells = pd.concat(sides).drop_duplicates()
+    cells = pd.concat(sides).sort_index(kind="stable").drop_duplicates()
     cells = cells[cells["node"] != ""]
     cells.index = pd.Index([f"{row} ({node!r})" for row, node in cells["node"].items()])
     ends = replace(table, cells=cells[~cells.index.duplicated()], notes=Counter())

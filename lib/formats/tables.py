@@ -155,6 +155,7 @@ def _parse(body: _Body, wanted: list[int], most: int) -> pd.DataFrame:
             skip_blank_lines=False,
             skipinitialspace=True,
             nrows=most,
+            low_memory=header.width > 6,  # joining chunks would take longer than parsing them
         )
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lib.airlines.multiplex import Multiplex
 from lib.formats.multinet import ESCAPED
-from lib.formats.spreadsheet import write_table
+from lib.formats.spreadsheet import guarded, write_table
 from lib.highways.network import HighwayNetwork
 
 
@@ -66,7 +66,7 @@ def edges(air: Multiplex, path: Path) -> None:
         table.insert(0, f"{kind}ID", range(1, len(table) + 1))
         with _beside(path, f"{kind}s.txt").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, delimiter=" ", lineterminator="\n")
-            cells = table.astype(object).where(table.notna(), "\\N")
+            cells = table.astype(object).map(guarded).where(table.notna(), "\\N")
             writer.writerows([list(table.columns), *cells.to_numpy().tolist()])
 
 
@@ -95,12 +95,15 @@ def multinet(air: Multiplex, path: Path) -> None:
         ],
         "EDGES": [[names[u], names[v], layers[layer]] for layer, u, v in air.edges.tolist()],
     }
+    if any("%" in cell for rows in sections.values() for row in rows for cell in row):
+        sections["ACTOR ATTRIBUTES"].append([ESCAPED, "STRING"])
+        sections["ACTORS"] = [[*actor, "yes"] for actor in actors]
     content = "\n".join(
         f"#{title}\n" + "".join(",".join(row) + "\n" for row in rows)
         for title, rows in sections.items()
         if rows
     )
-    path.write_bytes((f"{ESCAPED}\n{content}" if "%" in content else content).encode("ascii"))
+    path.write_bytes(content.encode("ascii"))
 
 
 def _escaped(value: object) -> str:
