@@ -14,7 +14,7 @@ from lib.airlines.topology import PowerLaw, Profile, Profiles, at_least, cosine_
 _HUB_FIGURES = {
     "hubs": "Hubs",
     "roles": "Hubs, counted per layer",
-    "shared": "Share in that role twice",
+    "shared": "Share that are hubs twice",
     "density": "Density, with repeats",
     "simple_density": "Density, without repeats",
     "transitivity": "Transitivity",
