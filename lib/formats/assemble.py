@@ -1,7 +1,6 @@
 """From the draft to a network, accounting for every row."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from lib.formats import lines, matching
 from lib.formats.draft import Draft, Places
 from lib.formats.graphs import KEY
 from lib.formats.options import Options, how, quoted
+from lib.formats.spelling import renamed
 from lib.highways.network import HighwayNetwork
 
 MERGED = "merged as repeats or return legs"
@@ -32,18 +32,15 @@ def multiplex(draft: Draft, options: Options) -> Multiplex:
     airports = None
     if places is not None and ends:
         airports, spelling = _airports(draft, places, ends, options)
-        rows = rows.assign(**{end: _renamed(rows[end], spelling) for end in _ENDS})
+        rows = rows.assign(**{end: renamed(rows[end], spelling) for end in _ENDS})
     layers = set(rows["layer"].unique().tolist())
     if layers & set(draft.layer_names):
         labels = {layer: draft.layer_names.get(layer, layer) for layer in layers}
         if len(set(labels.values())) < len(labels):
             labels = {layer: f"{label} ({layer})" for layer, label in labels.items()}
-        rows["layer"] = _renamed(rows["layer"], labels)
+        rows["layer"] = renamed(rows["layer"], labels)
         draft.notes["listed layers without a link"] += len(set(draft.layer_names) - layers)
     _check_some_left(rows, fates)
-    _note_case(draft, "layers", layers)
-    if places is None:
-        _note_case(draft, "places", ends)
     accounting = {"read": 0, "kept": 0, MERGED: 0, LOOPS: 0} | fates | _notes(draft)
     return Multiplex.from_routes(rows, airports, name=draft.name, accounting=accounting)
 
@@ -61,7 +58,6 @@ def highways(draft: Draft, options: Options) -> HighwayNetwork:
     rows, fates = _complete_rows(draft, layered=False)
     _check_some_left(rows, fates)
     if places is None:
-        _note_case(draft, "places", ends)
         places = Places("", pd.DataFrame({"name": sorted(ends)}), ["name"], "name")
     key, spelling = matching.match(places, ends)
     if 2 * len(spelling) < len(ends):
@@ -209,18 +205,6 @@ def _check_some_left(kept: pd.DataFrame | np.ndarray, fates: dict[str, int]) -> 
     if not len(kept):
         told = "; ".join(f"{fate} {count:,}" for fate, count in fates.items())
         raise ValueError(f"No row links two places (rows {told}). Is the file complete?")
-
-
-def _renamed(column: pd.Series, names: dict[str, str]) -> pd.Series:
-    codes, values = pd.factorize(column)
-    merged, distinct = pd.factorize(pd.Index([names.get(name, name) for name in values.tolist()]))
-    return pd.Series(pd.Categorical.from_codes(merged[codes], distinct), column.index)
-
-
-def _note_case(draft: Draft, what: str, names: set[str]) -> None:
-    spellings = Counter(map(str.casefold, names))
-    alike = sorted(name for name in names if spellings[name.casefold()] > 1)
-    draft.notes[f"{what} that differ only in case, kept apart ({quoted(alike, 4)})"] += len(alike)
 
 
 def _notes(draft: Draft) -> dict[str, int]:

@@ -15,6 +15,7 @@ from lib.formats.multinet import add_multinet
 from lib.formats.options import COLUMN_OPTIONS, Options, how, quoted
 from lib.formats.pajek import add_pajek
 from lib.formats.roles import add_table, not_understood
+from lib.formats.spelling import unify_spellings
 from lib.formats.tables import read_table
 from lib.formats.workbooks import read_sheets
 
@@ -50,6 +51,7 @@ def gather(files: Sequence[File], options: Options, family: str | None) -> Draft
     if draft.links and not draft.layer_names and "layer" in draft.links[0].rows:
         _find_layers(draft, main, options)
     check_used(draft, options)
+    unify_spellings(draft, options)
     draft.name = draft.name or main.stem
     return draft
 

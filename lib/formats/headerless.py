@@ -29,7 +29,8 @@ def with_headings(table: Table, path: Path, draft: Draft) -> Table | None:
     whole = [all(value.isdigit() for value in column) for column in values]
     numeric = [all(map(is_number, column)) for column in values]
 
-    if len(values) in (8, 9) and all(whole[k] for k in (1, 3, 5, 7)) and not (whole[2] or whole[4]):
+    codes_and_ids = numeric[1:8:2] == [True] * 4 and not (numeric[2] or numeric[4])
+    if len(values) in (8, 9) and (codes_and_ids or path.name.lower() == "routes.dat"):
         headings = _ROUTES
     elif len(values) >= 11 and whole[0] and not numeric[1] and numeric[6] and numeric[7]:
         headings, draft.family = _AIRPORTS, "airlines"

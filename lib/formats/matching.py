@@ -61,7 +61,7 @@ def match(places: Places, ends: set[str]) -> tuple[str, dict[str, str]]:
             f"Name that column with {how(id='COLUMN')}, or the links' with --source and --target."
         )
     best = [key for key in found if len(found[key]) == most]
-    first = places.rows.columns[0]
+    first = "node" if "node" in best else places.rows.columns[0]
     if first in best:
         return first, found[first]
     if 2 * len(found.get(first, ())) > most:  # a slip in one link must not pick another column
@@ -80,16 +80,21 @@ def match(places: Places, ends: set[str]) -> tuple[str, dict[str, str]]:
     return best[0], found[best[0]]
 
 
+def is_own(places: Places, draft: Draft) -> bool:
+    """Whether a list was made for these links: it is in their file, or named after it."""
+    return places.path is None or any(
+        links.path == places.path or belong_together(links.path, places.path)
+        for links in draft.links
+    )
+
+
 def without_strangers(
     draft: Draft, places: Places, linked: pd.Series, options: Options
 ) -> pd.DataFrame:
     """The rows that belong to the network: all, unless the list is a directory of the world."""
     strangers = int((~linked).sum())
-    own = places.path is None or any(
-        links.path == places.path or belong_together(links.path, places.path)
-        for links in draft.links
-    )
-    directory = places.directory or (not own and strangers > max(100, linked.sum()))
+    foreign = not is_own(places, draft)
+    directory = places.directory or (foreign and strangers > max(100, linked.sum()))
     if options.unlinked == "keep" or not (directory or options.unlinked == "drop"):
         return places.rows
     draft.notes["listed places without a link, left out (--unlinked keep keeps them)"] += strangers
@@ -128,18 +133,18 @@ def without_repeats(
 
 def folded(name: str) -> str:
     """A name without differences of case, spacing or the way its accents are stored."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).replace("\u200b", "").casefold().split())
 
 
 def _spellings(column: pd.Series, ends: set[str]) -> dict[str, str]:
-    """Each end as the column spells it: exactly, or else the one value that differs in case."""
+    """Each end as the column spells it: exactly, or else the one value that is nearly the same."""
     values = set(column.dropna().tolist())
     found = {end: end for end in ends & values}
     if len(found) < len(ends):
         loose: dict[str, list[str]] = {}
         for value in values:
-            loose.setdefault(folded(value), []).append(value)
+            loose.setdefault(folded(value).removesuffix(".0"), []).append(value)
         for end in ends - values:
-            if len(options := loose.get(folded(end), [])) == 1:
+            if len(options := loose.get(folded(end).removesuffix(".0"), [])) == 1:
                 found[end] = options[0]
     return found

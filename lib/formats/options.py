@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 COLUMN_OPTIONS = ("source", "target", "layer", "id", "label", "lon", "lat", "population")
+CHOICES = {"decimal": (".", ","), "unlinked": ("keep", "drop"), "case": ("keep", "merge")}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Options:
     sheets: str | Sequence[str] | None = None
     crs: str | None = None
     unlinked: str | None = None
+    case: str | None = None
 
     @classmethod
     def of(cls, keywords: dict[str, Any]) -> "Options":
@@ -36,7 +38,7 @@ class Options:
                 raise ValueError(f"There is no option {name!r}. Use {', '.join(known)}.")
             if not isinstance(value, str | None) and name not in ("columns", "sheets"):
                 raise ValueError(f"{name} must be text, not {value!r}.")
-        for name, allowed in (("decimal", (".", ",")), ("unlinked", ("keep", "drop"))):
+        for name, allowed in CHOICES.items():
             if keywords.get(name) not in (None, *allowed):
                 raise ValueError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}.")
         separator = keywords.get("separator")

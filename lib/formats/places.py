@@ -29,6 +29,9 @@ def places_of(table: Table, options: Options, *, crs: object = None, keyed: bool
     cells = cells.astype(dict.fromkeys(untyped, str))
     headings = [heading for heading in cells.columns if heading.strip()]
     notes: Counter[str] = Counter()
+    last = cells[untyped].tail(1).to_numpy().ravel()
+    if any(columns.squash(cell) in ("total", "totals", "grandtotal") for cell in last):
+        cells, notes["rows of totals below the places, skipped"] = cells.iloc[:-1], 1
     found = {
         fact: columns.fact_column(headings, fact, options, origin)
         for fact in ("lon", "lat", "population")

@@ -42,7 +42,8 @@ def read_network(
         ``population`` in the places. ``columns`` lists the columns of a table without a header,
         and ``sheets`` the sheets to read. ``encoding``, ``separator`` and ``decimal`` describe
         the text, and ``crs`` the coordinates. ``unlinked`` is ``"keep"`` or ``"drop"``, for
-        listed places that have no link.
+        listed places that have no link. ``case="keep"`` keeps apart names that differ only in
+        letter case or spacing.
 
     Raises
     ------

@@ -112,3 +112,9 @@ def test_the_family_is_worked_out_or_told(files):
     assert isinstance(read_network(links, family="highways"), highways.HighwayNetwork)
     operated = files(roads_csv="operator,from,to\nState,A,B\n")
     assert isinstance(read_network(cities, *operated), highways.HighwayNetwork)
+
+
+def test_a_row_of_totals_and_ids_turned_to_floats(files):
+    cities = "id,lat,lon,pop\n1,50,100,5\n2,60,100,6\nTotal,110,200,11\n"
+    network = highways.read(*files(c_csv=cities, r_csv="from,to\n1.0,2.0\n"))
+    assert (network.n_cities, network.n_edges) == (2, 1)

@@ -18,7 +18,7 @@ def routes(air):
 def test_openflights(files):
     airport = '{0},"{1}, Intl","Town","Land",{2},"K{1}",{0}.5,-3.5,10,0,"U","Zone","airport","X"\n'
     path, _ = files(
-        routes_dat="ID,\\N,NAN,1,BBB,2,,0,DH8\nID,\\N,BBB,2,NAN,1,Y,0,737 738\nNA,7,BBB,2,C,\\N,,0,\n",
+        routes_dat="ID,\\N,NAN,1,BBB,2,,0,\nID,\\N,BBB,2,NAN,1,Y,0,737\nNA,7,BBB,2,C,\\N,,0,\n",
         airports_dat="".join(
             airport.format(*row) for row in [(1, "A", '"NAN"'), (2, "B", '"BBB"'), (3, "D", "\\N")]
         ),

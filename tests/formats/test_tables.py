@@ -120,7 +120,7 @@ def test_a_directory_of_airports_gives_positions_but_no_nodes(files):
 def test_other_encodings_are_asked_for(files):
     for encoding in ("latin-1", "utf-16"):
         paths = files(r_csv="from,to\nSão Paulo,Belém\n".encode(encoding))
-        with pytest.raises(ValueError, match="not UTF-8.*--encoding"):
+        with pytest.raises(ValueError, match=r"not UTF-8.*--encoding"):
             airlines.read(*paths)
         assert "Belém" in airlines.read(*paths, encoding=encoding).airports.index
 
@@ -147,7 +147,10 @@ def test_refusals(files, text, cause):
         airlines.read(*files(r_csv=text))
 
 
-@pytest.mark.parametrize("ending", "csv xlsx dat edges txt mpx graphml gml net geojson zip".split())
+@pytest.mark.parametrize(
+    "ending",
+    ["csv", "xlsx", "dat", "edges", "txt", "mpx", "graphml", "gml", "net", "geojson", "zip"],
+)
 @pytest.mark.parametrize("content", [b"", b" \n\n", bytes(range(256)) * 9, b"{[<*#", b"[1]"])
 def test_empty_and_binary_files_get_one_line(files, ending, content):
     with pytest.raises(ValueError) as refusal:
@@ -251,3 +254,13 @@ def test_workbook_numbers_and_sheets(tmp_path):
     assert routes(airlines.read(tmp_path / "b.xlsx", sheets="Tram")) == {("1", "007", "7")}
     with pytest.raises(ValueError, match="no sheet 'Bus'"):
         airlines.read(tmp_path / "b.xlsx", sheets="Bus")
+
+
+def test_stray_spellings_are_merged_unless_the_places_are_listed_apart(files):
+    paths = files(r_csv="line,from,to\nRed,LHR,São Paulo\nred,lhr,A\nRed,LHR,Sa\u0303o\xa0Paulo\n")
+    air = airlines.read(*paths)
+    assert (air.layers, air.n_airports, air.n_routes) == (("Red",), 3, 2)
+    assert any("'lhr'" in note for note in air.accounting)
+    assert airlines.read(*paths, case="keep").n_airports == 5
+    listed = files(p_csv="code,lat,lon\nLHR,1,2\nlhr,3,4\n")
+    assert airlines.read(*paths, *listed).n_airports == 4
