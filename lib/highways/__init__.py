@@ -4,7 +4,7 @@ from os import PathLike
 from typing import Any
 
 from lib.highways.cities import MAX_CITIES
-from lib.highways.datasets import available, load
+from lib.highways.datasets import available, catalog, load
 from lib.highways.derivation import from_roads
 from lib.highways.edge_models import gsf, waxman, waxman_alpha, waxman_limit
 from lib.highways.family import MODELS
@@ -18,6 +18,7 @@ __all__ = [
     "MODELS",
     "HighwayNetwork",
     "available",
+    "catalog",
     "from_roads",
     "gpn",
     "gpn_growth",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -116,6 +116,15 @@ class HighwayNetwork:
     def with_edges(self, edges: ArrayLike) -> HighwayNetwork:
         """The same cities with other roads. A model of your own ends with this call."""
         return HighwayNetwork(self._geometry, edges, name=self._name)
+
+    def among(self, names: Iterable[str]) -> HighwayNetwork:
+        """The cities that bear these names, in the table's order, and the roads between them."""
+        cities, wanted = self._geometry.table, set(names)
+        if unknown := wanted - set(cities["name"]):
+            raise ValueError(f"There is no city called {min(unknown)!r}; see the cities table.")
+        kept = cities["name"].isin(wanted).to_numpy()
+        edges = (np.cumsum(kept) - 1)[self._edges[kept[self._edges].all(axis=1)]]
+        return HighwayNetwork(cities[kept], edges, name=self._name)
 
     def to_networkx(self) -> nx.Graph:
         """A graph on nodes 0 to n - 1 with the cities' columns, and ``length`` in km on edges."""

@@ -106,6 +106,11 @@ def _climb_and_descend(
     Cities go by rank. Row r stands for city r on the way up, and row n + r on the way down.
     """
     n, n_arcs = len(first) - 1, len(top)
+    row_of = _postorder(first, top)
+    begin, end = np.empty(n, np.int64), np.empty(n, np.int64)
+    for city in range(n):
+        begin[row_of[city]], end[row_of[city]] = first[city], first[city + 1]
+    top = row_of[top]
     steps = np.empty((2 * n_arcs + n, 3), np.int64)
     state = np.empty((3, 2 * n, LANES))
     flow = np.zeros(n_arcs)
@@ -115,7 +120,7 @@ def _climb_and_descend(
         reached[start : min(n, start + LANES)] = start
         for city in range(start, n):
             if reached[city] == start:
-                for arc in range(first[city], first[city + 1]):
+                for arc in range(begin[city], end[city]):
                     n_steps = _add_step(steps, n_steps, city, top[arc], arc)
                     reached[top[arc]] = start
         # Each pair is counted from its lower city, so nothing below the sources matters.
@@ -123,7 +128,7 @@ def _climb_and_descend(
             before = n_steps
             if reached[city] == start:
                 n_steps = _add_step(steps, n_steps, city, n + city, -1)
-            for arc in range(first[city], first[city + 1]):
+            for arc in range(begin[city], end[city]):
                 if reached[n + top[arc]] == start:
                     n_steps = _add_step(steps, n_steps, n + top[arc], n + city, arc)
             if n_steps > before:
@@ -131,6 +136,22 @@ def _climb_and_descend(
         rows = np.flatnonzero(reached == start)
         _follow(start, n, rows, steps[:n_steps], length, ways, state, flow)
     return flow
+
+
+@njit(cache=True)
+def _postorder(first: np.ndarray, top: np.ndarray) -> np.ndarray:
+    """New ranks in which every arc still climbs, and cities that climb the same way are together."""
+    n = len(first) - 1
+    parent, size = np.full(n, n), np.full(n + 1, 1)
+    for city in range(n):
+        for arc in range(first[city], first[city + 1]):
+            parent[city] = min(parent[city], top[arc])
+        size[parent[city]] += size[city]
+    rank, free = np.full(n, 0), np.full(n + 1, n)
+    for city in range(n - 1, -1, -1):
+        rank[city] = free[city] = free[parent[city]] - 1
+        free[parent[city]] -= size[city]
+    return rank
 
 
 @njit(cache=True, inline="always")

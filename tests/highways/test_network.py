@@ -77,3 +77,10 @@ def test_a_map_draws_every_road_and_prints_names_as_text():
     ax.figure.canvas.draw()
     assert len(ax.collections[-1].get_segments()) == 2
     assert r"\$x^\$" in [text.get_text() for text in ax.texts]
+
+
+def test_among_keeps_the_named_cities_and_the_roads_between_them():
+    roads = HighwayNetwork(cities(), [(0, 1), (1, 2), (0, 2)])
+    assert roads.among(["C", "B"]) == HighwayNetwork(cities().iloc[1:], [(0, 1)])
+    with pytest.raises(ValueError, match="no city called 'D'"):
+        roads.among(["A", "D"])

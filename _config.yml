@@ -1,0 +1,35 @@
+title: Roads and Routes
+author: the Roads and Routes contributors
+copyright: "2027"
+only_build_toc_files: true
+bibtex_bibfiles: [references.bib]
+
+execute:
+  execute_notebooks: "off" # routebook build has already run them, with papermill
+  stderr_output: remove # the build prints it instead
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+  config:
+    language: en
+    html_title: Roads and Routes
+    bibtex_reference_style: author_year
+    nb_render_markdown_format: myst
+    nb_merge_streams: true
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    napoleon_use_rtype: false
+    nitpick_ignore: [[py:exc, ValueError], [py:exc, OSError]]
+    html_theme_options:
+      navbar_persistent: [] # without this the menu button is dead on a phone
+      use_fullscreen_button: false
+      home_page_in_toc: false
+      extra_footer: Text under CC BY 4.0, code under the MIT licence; the data has its own credits.

@@ -1,0 +1,93 @@
+"""``routebook build``: execute the chapters side by side, then render them."""
+
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import joblib
+import nbformat
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from lib.publish import contents
+from lib.publish.contents import Page
+from lib.publish.execute import declared, execute
+from lib.publish.render import render
+
+LEDGER = "ledger/claims"
+"""The page that gathers the other pages' findings, and so runs after them."""
+
+
+def build(
+    root: Path, out: Path, *, chapters: Sequence[str] = (), size: str = "standard", **choices: str
+) -> Path:
+    """Build the book at ``root`` into ``out / "html"``, which changes only if all goes well.
+
+    With ``chapters``, only those are run, and the others keep the results of their last run.
+    ``choices``, such as ``country``, reach every chapter that has such a parameter.
+    """
+    toc, pages = contents.contents(root)
+    chosen = contents.select(pages, list(chapters)) if chapters else pages
+    chosen = [page for page in chosen if page.is_notebook]
+    for page in chosen:
+        if not contents.in_step(page.source):
+            raise ValueError(
+                f"{page.name}: its .md and .ipynb are out of step. To keep the .md, run 'routebook "
+                f"pair {page.name}'; to keep the notebook, save it in JupyterLab ('make lab')."
+            )
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise ValueError(f"Another build is writing to {out}. Wait for it to end.") from None
+    with lock:
+        executed, work, site = out / "executed", out / "work", out / "html"
+        shutil.rmtree(work, ignore_errors=True)
+        for old in executed.rglob("*.ipynb"):
+            if old.relative_to(executed).with_suffix("").as_posix() not in {p.name for p in pages}:
+                old.unlink()
+        settings = {"size": size, "results": "../../executed", **choices}
+        _run_all([page for page in chosen if page.name != LEDGER], settings, out)
+        if LEDGER in [page.name for page in chosen] or (executed / f"{LEDGER}.ipynb").exists():
+            _run_all([page for page in pages if page.name == LEDGER], settings, out)
+        print("Rendering", file=sys.stderr)
+        fresh = render(root, toc, pages, executed, work / "stage")
+        if site.exists():
+            site.rename(work / "previous")
+        fresh.rename(site)
+        shutil.rmtree(work)
+    return site
+
+
+def _run_all(pages: list[Page], settings: Mapping[str, Any], out: Path) -> None:
+    if not pages:
+        return
+    cores = joblib.cpu_count()
+    workers = min(cores, len(pages))
+    # The longest chapters come late in the book; started first, they leave no core idle at the end.
+    jobs = (joblib.delayed(_run)(page, settings, out, cores // workers) for page in reversed(pages))
+    finished = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(jobs)
+    for line in tqdm(finished, total=len(pages), desc="Chapters", leave=False, disable=None):
+        tqdm.write(line, file=sys.stderr)
+
+
+def _run(page: Page, settings: Mapping[str, Any], out: Path, cores: int) -> str:
+    os.environ.update(LOKY_MAX_CPU_COUNT=str(cores), TQDM_DISABLE="1")  # the kernel inherits these
+    folder = out / "work" / page.name.replace("/", "-")
+    folder.mkdir(parents=True)
+    try:
+        notebook = contents.read(page.source)
+        parameters = {key: value for key, value in settings.items() if key in declared(notebook)}
+        done = execute(notebook, {**parameters, **page.parameters}, folder)
+    except ValueError as error:
+        raise ValueError(f"{page.name}: {error}") from None
+    target = out / "executed" / f"{page.name}.ipynb"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(done, folder / "done.ipynb")
+    (folder / "done.ipynb").replace(target)
+    outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
+    warnings = "".join(f"\n{output.text}" for output in outputs if output.get("name") == "stderr")
+    return f"{done.metadata.papermill.duration:6.0f} s  {page.name}{warnings}"
