@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from lib.publish.file_options import add_generate, add_report
 from lib.publish.sizes import SIZES
 
 
@@ -40,6 +41,9 @@ def _parser() -> argparse.ArgumentParser:
     pair = commands.add_parser("pair", help="write chapters' .ipynb files from their .md files")
     pair.add_argument("chapters", nargs="*", metavar="CHAPTER", help="default: all")
     pair.set_defaults(run=_pair)
+
+    add_report(commands)
+    add_generate(commands)
     return parser
 
 
