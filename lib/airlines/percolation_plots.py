@@ -85,3 +85,24 @@ def curve_grid(
     figure.supylabel("Airports in the largest component (%)", fontsize=10)
     style.legend(figure)
     return figure
+
+
+def excess_chart(table: pd.DataFrame, colors: Mapping[str, str]) -> Figure:
+    """Draw the ``excess`` and ``margin`` in a ``resilience_table``, for the networks in ``colors``."""
+    figure, axes = style.panels(
+        _CURVES.values(), columns=4, height=3.9, sharex=True, sharey=True, xlabel="Extra area"
+    )
+    rows = np.arange(len(_STRATEGIES))
+    for ax, curve in zip(axes, CURVES, strict=True):
+        ax.axvline(0, color="#999999", linewidth=0.8)
+        ax.axhline(4.5, color="#DDDDDD", linewidth=0.8)
+        for place, (name, color) in enumerate(colors.items()):
+            found = table.loc[curve, name].loc[list(_STRATEGIES)]
+            y = rows + 0.3 * (place - (len(colors) - 1) / 2)
+            look = {"color": color, "fmt": "os^D"[place % 4], "markersize": 3.2}
+            ax.errorbar(found["excess"], y, xerr=found["margin"], label=style.plain(name), **look)
+    kinds = {"site": "Airports", "bond": "Routes"}
+    labels = [f"{kinds[name[:4]]}: {words.lower()}" for name, words in _STRATEGIES.items()]
+    axes[0].set(yticks=rows, yticklabels=labels, ylim=(len(rows) - 0.5, -0.5))
+    style.legend(figure)
+    return figure

@@ -83,5 +83,5 @@ def _histograms(
     for model, group in ensembles.items():
         values = np.concatenate([pick(one) for one in group])
         heights = np.histogram(values, edges)[0] / max(len(values), 1) / np.diff(edges)
-        look = {"color": style.color(model), "label": style.plain(style.label(model))}
-        ax.stairs(heights, edges, linewidth=1.3, zorder=3 if model == "real" else 2, **look)
+        color, label = style.color(model), style.plain(style.label(model))
+        ax.stairs(heights, edges, color=color, label=label, lw=1.3, zorder=2 + (model == "real"))
