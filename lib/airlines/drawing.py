@@ -63,9 +63,9 @@ def route_map(
     hubs = np.flatnonzero(is_hub(degree, part.n_routes)) if part.n_layers == 1 else []
     if model is None:
         model = air.name if air.name in air.family.models else "real"
-    sketch(
-        ax, xy, pairs, hubs=hubs, color=style.color(model), degree=degree, reframe=not air.located
-    )
+    sketch(ax, xy, pairs, hubs=hubs, color=style.color(model), degree=degree)
+    if not air.located:
+        _frame(ax, xy)
     _name_busiest(ax, xy, degree, list(places.index), labels)
     return ax
 
@@ -76,12 +76,18 @@ def layer_sketch(air: Multiplex, layer: object, ax: Axes, *, model: str = "real"
     return route_map(Multiplex(part.edges, part.n_airports), ax, model=model)
 
 
-def stage_sketch(stage: Stage, ax: Axes, *, before: Stage | None = None) -> Axes:
-    """Draw an ANGEL layer on its grid, picking out the links that it lacked ``before``."""
+def stage_sketch(
+    stage: Stage, ax: Axes, *, before: Stage | None = None, frame: Stage | None = None
+) -> Axes:
+    """Draw an ANGEL layer on its grid, picking out the links that it lacked ``before``.
+
+    The view takes in the airports of ``frame``, so that several stages can share one.
+    """
     old = {frozenset(link) for link in (before or stage).links.tolist()}
     new = np.array([frozenset(link) not in old for link in stage.links.tolist()])
     sketch(ax, stage.xy, stage.links[~new], hubs=stage.hubs, color=style.color("angel"))
     ax.add_collection(LineCollection(list(stage.xy[stage.links[new]]), color=NEW, linewidth=1.3))
+    _frame(ax, (frame or stage).xy)
     return ax
 
 
@@ -114,7 +120,6 @@ def sketch(
     color: str,
     hubs: Any = (),
     degree: np.ndarray | None = None,
-    reframe: bool = True,
 ) -> None:
     """Draw links between points. A dot grows with its ``degree``, and hubs are orange diamonds."""
     room = style.WIDTH * ax.get_position(original=True).width / np.sqrt(len(xy))
@@ -128,11 +133,13 @@ def sketch(
     ax.scatter(*xy.T, s=area, color="#222222", edgecolors="white", linewidths=0.25, zorder=3)
     look: dict[str, Any] = {"marker": "D", "edgecolors": "white", "linewidths": 0.6, "zorder": 4}
     ax.scatter(*xy[list(hubs)].T, s=np.clip(130 * room, 26, 60), color=HUB, **look)
-    if reframe:
-        low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
-        (x, y), reach = (low + high) / 2, 0.54 * (high - low).max() or 1
-        ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
-        ax.set_axis_off()
+
+
+def _frame(ax: Axes, xy: np.ndarray) -> None:
+    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    (x, y), reach = (low + high) / 2, 0.54 * (high - low).max() or 1
+    ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
+    ax.set_axis_off()
 
 
 def _springs(ax: Axes, pairs: np.ndarray, degree: np.ndarray) -> np.ndarray:

@@ -136,8 +136,8 @@ class Multiplex:
                 ids.get_indexer(targets)[target],
             ]
         )
-        keys = _keys(edges, len(ids))[edges[:, 1] != edges[:, 2]]
-        edges = _from_keys(np.sort(pd.unique(keys)), len(ids))
+        keys = np.sort(_keys(edges, len(ids))[edges[:, 1] != edges[:, 2]])
+        edges = _from_keys(keys[np.diff(keys, prepend=-1) > 0], len(ids))
         flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
         fates = {"read": len(frame), "kept": 0, **(accounting or {})} | {"kept": len(edges)}
         for fate, rows in (

@@ -95,5 +95,6 @@ def resilience_bonds(network: str, results: Results) -> Evidence:
     lead = areas.drop(columns="binball").min(axis=1) - areas["binball"]
     return (
         f"It has the least in {(lead > 0).sum()} of the {len(lead)} cases. Its area is on average "
-        f"{-lead.mean():+.3f} from the lowest of the others (± {bonds['margin'].max():.3f} at most)."
+        f"{-lead.mean():+.3f} from the lowest of the others "
+        f"(± {bonds['margin'].max():.3f} at most)."
     ), (lead > 0).groupby("curve").sum() >= 3

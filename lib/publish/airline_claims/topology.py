@@ -67,6 +67,14 @@ def hubs_ks_distance(network: str, results: Results) -> Evidence:
     ), [abs(distance - 1.105) < 0.01, abs(p - 0.6139) < 0.01]
 
 
+def _at_defaults(network: str, results: Results, statistic: str, form: str = ".3f") -> str:
+    """The authors' program has its own inputs for EATN, and the paper may have used those."""
+    samples = pd.DataFrame({name: results.defaults[name][statistic] for name in STARRED})
+    return (
+        f" At the program's defaults: {with_margins(samples, form)}." if network == "eatn" else ""
+    )
+
+
 def _degree_distances(results: Results) -> pd.DataFrame:
     real = results.real.airports["degree"]
     return results.each(lambda one: ks_distance(one.airports["degree"], real))
@@ -122,6 +130,7 @@ def hubs_counted(network: str, results: Results) -> Evidence:
     share = hubs.mean() / real
     others = abs(share[STARRED] - 1) <= 0.25 if network == "eatn" else share[STARRED] < 1
     figure = f"Against {real} real hubs: {with_margins(hubs, '.1f')}."
+    figure += _at_defaults(network, results, "hubs", ".1f")
     return figure, [share["binball"] < 0.25, *others]
 
 
@@ -135,6 +144,7 @@ def s_metric_short(network: str, results: Results) -> Evidence:
     real = results.real.statistics["s_metric"]
     lowest = all(clearly_below(values, "binball", name) for name in STARRED)
     figure = f"Against the real {real:.3f}: {with_margins(values)}."
+    figure += _at_defaults(network, results, "s_metric")
     return figure, [*(values.quantile(0.95) < real), lowest]
 
 
@@ -147,6 +157,7 @@ def assortativity_slight(network: str, results: Results) -> Evidence:
     values = results.each(lambda one: one.statistics["assortativity"])[STARRED]
     real = results.real.statistics["assortativity"]
     figure = f"EATN has {real:.3f}; {with_margins(values)}."
+    figure += _at_defaults(network, results, "assortativity")
     return figure, [-0.2 < value < 0 for value in (real, *values.mean())]
 
 
