@@ -1,0 +1,70 @@
+"""Which cities are neighbours, by geometry alone: the candidates for roads."""
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import Delaunay, KDTree
+
+from lib.highways.cities import Cities
+
+
+def delaunay(cities: Cities) -> np.ndarray:
+    """Pairs that include every edge of the cities' Delaunay triangulation on the sphere.
+
+    Of several cities at one point the first stands for all, and the others are paired with it.
+    """
+    if not cities.located:
+        raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+    twin = first_at_point(cities)
+    sites = np.unique(twin)
+    pairs = sites[_triangulate(cities.points[sites])]
+    twins = np.column_stack([twin, np.arange(len(cities))])
+    return distinct(np.vstack([pairs, twins]))
+
+
+def first_at_point(cities: Cities) -> np.ndarray:
+    """For each city, the first in the table that lies at the same point, to a few centimetres."""
+    _, first, site = np.unique(
+        cities.points.round(8), axis=0, return_index=True, return_inverse=True
+    )
+    return first[site]
+
+
+def candidates(cities: Cities, at_least: int) -> np.ndarray:
+    """Delaunay neighbours, and pairs that share two of them: about five pairs per city.
+
+    If those are fewer than ``at_least``, each city's nearest others are added.
+    """
+    n, pairs = len(cities), delaunay(cities)
+    one_way = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n))
+    adjacent = one_way + one_way.T
+    pairs = distinct(np.vstack([pairs, np.column_stack((adjacent @ adjacent >= 2).nonzero())]))
+    if len(pairs) < at_least:
+        k = min(n, 2 + 2 * at_least // n)
+        nearest = KDTree(cities.points).query(cities.points, k)[1]
+        more = np.column_stack([np.repeat(np.arange(n), k), nearest.ravel()])
+        pairs = distinct(np.vstack([pairs, more]))
+    return pairs
+
+
+def distinct(pairs: np.ndarray) -> np.ndarray:
+    """Each pair of two different cities once, lower end first."""
+    pairs = np.sort(pairs.astype(np.int64), axis=1)
+    return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+
+
+def _triangulate(points: np.ndarray) -> np.ndarray:
+    if len(points) < 4:
+        return np.column_stack(np.triu_indices(len(points), 1))
+    # The stereographic projection keeps circles, and so keeps the triangulation.
+    axes = np.linalg.eigh(points.T @ points).eigenvectors
+    x, y, up = (points @ axes).T
+    up = up if up.sum() > 0 else -up
+    plane = np.column_stack([x, y]) / np.maximum(1 + up, 1e-6)[:, None]
+    # QJ settles ties, such as cities on a line or a grid, by a tiny and repeatable jitter.
+    mesh = Delaunay(plane, qhull_options="QJ")
+    pairs = mesh.simplices[:, [0, 1, 1, 2, 0, 2]].reshape(-1, 2)
+    if up.min() > 0:
+        return pairs
+    # Beyond a hemisphere, the cities on the rim may also be neighbours round the back.
+    rim = np.unique(mesh.convex_hull)
+    return np.vstack([pairs, rim[np.column_stack(np.triu_indices(len(rim), 1))]])

@@ -1,0 +1,99 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from lib.highways import HighwayNetwork, proximity
+from lib.highways.baselines import gabriel, gastner_newman, mst, rng
+from lib.highways.routes import lay_road, no_roads
+
+
+def network(lon, lat, n_edges=0):
+    people = 1000.0 * np.arange(len(lon), 0, -1)
+    cities = pd.DataFrame({"lon": lon, "lat": lat, "population": people})
+    return HighwayNetwork(cities, np.column_stack(np.triu_indices(len(lon), 1))[:n_edges])
+
+
+def layout(kind, n_edges=0):
+    draw = np.random.default_rng(3).uniform
+    lon, lat = {
+        "country": (draw(0, 9, 30), draw(45, 55, 30)),
+        "village": (draw(5, 5.01, 30), draw(50, 50.01, 30)),
+        "date line": ((draw(175, 185, 30) + 180) % 360 - 180, draw(-20, -10, 30)),
+        "pole": (draw(-180, 180, 30), draw(80, 90, 30)),
+        "globe": (draw(-180, 180, 30), draw(-70, 70, 30)),
+        "line": (np.arange(30.0), np.zeros(30)),
+        "grid": (np.arange(30) % 6 * 0.5, np.arange(30) // 6 * 0.5),
+    }[kind]
+    return network(lon, lat, n_edges)
+
+
+def pairs_of(made):
+    return set(map(tuple, made.edges.tolist()))
+
+
+LAYOUTS = ["country", "village", "date line", "pole", "globe", "line", "grid"]
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+def test_proximity_graphs_follow_their_definitions(kind):
+    roads = layout(kind)
+    d, points = roads.geometry.distance, roads.geometry.points
+    lune, circle = set(), set()
+    for i, j in combinations(range(30), 2):
+        others = [k for k in range(30) if k not in (i, j)]
+        middle = (points[i] + points[j]) / np.linalg.norm(points[i] + points[j])
+        away = np.linalg.norm(points - middle, axis=1)
+        if all(max(d[i, k], d[j, k]) > d[i, j] * (1 - 1e-9) for k in others):
+            lune.add((i, j))
+        if all(away[k] > away[i] * (1 + 1e-9) for k in others):
+            circle.add((i, j))
+    assert pairs_of(rng(roads)) == lune
+    assert pairs_of(gabriel(roads)) == circle
+    tree = nx.minimum_spanning_tree(nx.from_numpy_array(d))
+    assert d[*mst(roads).edges.T].sum() == pytest.approx(tree.size("weight"))
+
+
+@pytest.mark.parametrize("model", [mst, rng, gabriel, gastner_newman])
+@pytest.mark.parametrize("lon", [[0, 1], [0, 0], [0, 1, 0], [2] * 6, [0, 1, 1, 2, 3, 3, 5]])
+def test_cities_at_one_point_stay_connected(model, lon):
+    made = model(network(lon, np.zeros(len(lon)), len(lon) - 1), seed=1)
+    assert nx.is_tree(made.to_networkx())
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+@pytest.mark.parametrize("n_edges", [0, 10, 29, 45, 200, 435])
+def test_gastner_newman_gives_the_edge_count(kind, n_edges):
+    made = gastner_newman(layout(kind, n_edges))
+    assert made.n_edges == n_edges
+    assert nx.number_connected_components(made.to_networkx()) == max(1, 30 - n_edges)
+
+
+def test_gastner_newman_trades_length_for_directness():
+    roads = layout("country", 29)
+    cheap, direct = (gastner_newman(roads, tradeoff=tradeoff) for tradeoff in (0, 30))
+    assert cheap == mst(roads)
+
+    def to_root(made):
+        return sum(nx.shortest_path_length(made.to_networkx(), 0, weight="length").values())
+
+    assert direct.lengths.sum() > cheap.lengths.sum()
+    assert to_root(direct) < 0.9 * to_root(cheap)
+
+
+def test_the_table_of_road_distances_equals_dijkstras():
+    roads = layout("country")
+    d, pairs = roads.geometry.distance, proximity.candidates(roads.geometry, 0)
+    by_road, sides, graph = no_roads(30), np.empty((2, 30), np.int64), nx.empty_graph(30)
+    for i, j in np.random.default_rng(0).permutation(pairs)[:60]:
+        lay_road(by_road, i, j, d[i, j], sides)
+        graph.add_edge(i, j, weight=d[i, j])
+        np.testing.assert_allclose(by_road, nx.floyd_warshall_numpy(graph), rtol=1e-6)
+
+
+@pytest.mark.parametrize("model", [mst, rng, gabriel, gastner_newman])
+def test_positions_are_needed(model):
+    with pytest.raises(ValueError, match="positions"):
+        model(network([np.nan] * 5, [np.nan] * 5, 4))
