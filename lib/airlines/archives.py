@@ -31,7 +31,7 @@ def path(name: str) -> Path:
     return folder() / ARCHIVES[name][0]
 
 
-def fetch(*, url: str = URL, timeout: float = 30) -> list[Path]:
+def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
     """Download the paper's EATN and USATN from its authors' repository, checked by hash.
 
     A sound archive is not downloaded again, and a failed download leaves no file behind. The
@@ -41,7 +41,7 @@ def fetch(*, url: str = URL, timeout: float = 30) -> list[Path]:
     Parameters
     ----------
     url
-        The address of a folder that holds both archives.
+        The address of another folder that holds both archives, such as a mirror.
     timeout
         Seconds to wait for a silent server.
 
@@ -61,7 +61,7 @@ def fetch(*, url: str = URL, timeout: float = 30) -> list[Path]:
     import requests
 
     for file, digest in ARCHIVES.values():
-        address = f"{url.rstrip('/')}/{file}"
+        address = f"{(url or URL).rstrip('/')}/{file}"
         download = pooch.HTTPDownloader(timeout=timeout)
         try:
             pooch.retrieve(address, f"sha256:{digest}", file, folder(), downloader=download)

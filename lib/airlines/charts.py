@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lib import style
@@ -76,16 +76,6 @@ def name_layers(ax: Axes, names: Sequence[object], order: str) -> None:
     shown = names if len(names) <= 7 * inches else []
     ax.set_xticks(range(len(shown)), [short(name, 9) for name in shown], rotation=90, fontsize=8)
     ax.set_xlabel(f"Layers, by {order}")
-
-
-def log_axis(ax: Axes, which: str) -> None:
-    """Make the ``"x"`` or ``"y"`` axis logarithmic, labelled with plain numbers."""
-    ax.set(**{f"{which}scale": "log"})
-    axis = ax.xaxis if which == "x" else ax.yaxis
-    low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 60 * low else (1,)))
-    axis.set_major_formatter("{x:g}")
-    axis.set_minor_formatter(NullFormatter())
 
 
 def whole_numbers(ax: Axes) -> None:

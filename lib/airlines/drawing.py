@@ -1,6 +1,7 @@
 """Pictures of routes: on a map, on ANGEL's grid, or laid out by springs."""
 
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -54,11 +55,8 @@ def route_map(
         view = Map(ax, framed["lon"], framed["lat"], pad=0.03)
         xy = view.project(*places.reindex(columns=["lon", "lat"]).to_numpy().T)
     else:
-        drawn = places.reindex(columns=["x", "y"])
-        given = (drawn.dtypes.map(lambda dtype: dtype.kind in "iuf")).all() and drawn.notna().all(
-            None
-        )
-        xy = drawn.to_numpy(dtype=float) if given else _springs(ax, pairs, degree)
+        drawn = places.reindex(columns=["x", "y"]).select_dtypes("number").dropna(axis=1)
+        xy = drawn.to_numpy(dtype=float) if drawn.shape[1] == 2 else _springs(ax, pairs, degree)
     xy = np.where(np.isfinite(xy) & (degree > 0)[:, None], xy, np.nan)
     hubs = np.flatnonzero(is_hub(degree, part.n_routes)) if part.n_layers == 1 else []
     if model is None:
@@ -153,10 +151,10 @@ def _springs(ax: Axes, pairs: np.ndarray, degree: np.ndarray) -> np.ndarray:
     graph = nx.Graph(pairs[np.isin(pairs, busiest).all(axis=1)].tolist())
     graph.add_nodes_from(busiest.tolist())
     xy = np.full((len(degree), 2), np.nan)
-    if len(graph) <= 300 and not nx.is_connected(graph):  # springs would fling the pieces apart
-        layout = nx.forceatlas2_layout(graph, max_iter=60, strong_gravity=True, seed=0)
-    else:
-        layout = nx.spring_layout(graph, seed=0)
+    # Springs would fling separate pieces apart, so tie each to a quiet airport of the largest.
+    main, *pieces = sorted(nx.connected_components(graph), key=len, reverse=True)
+    graph.add_edges_from(zip(map(min, pieces), cycle(sorted(main, key=graph.degree))))
+    layout = nx.spring_layout(graph, seed=0)
     xy[list(layout)] = list(layout.values())
     return xy
 

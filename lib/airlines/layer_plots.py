@@ -13,6 +13,7 @@ from lib.airlines.distributions import ShiftedExponential, fitted_counts
 from lib.airlines.drawing import HUB, NEW, layer_sketch
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.topology import Profile, Profiles, at_least, overlap
+from lib.inference.plots import log_axes
 
 _TITLES = {
     "airports": "Airports",
@@ -47,7 +48,7 @@ def overview(real: Profile) -> Figure:
     charts.boxes(axes[2], [degrees[k] for k in order], "real")
     for ax, label in ((axes[0], "Number"), (axes[2], "Degree")):
         ax.set_ylabel(label)
-        charts.log_axis(ax, "y")
+        log_axes(ax, "y")
         charts.name_layers(ax, real.layers.index[order], "number of airports")
     for ax, column in zip(axes[4:], statistics, strict=True):
         charts.boxes(ax, [real.layers[column]], "real", across=True)
@@ -108,7 +109,7 @@ def degrees(profiles: Profiles) -> Figure:
     """Figs 8 and 17: the degrees within each layer of each first replica."""
     figure = _per_layer(profiles, _local_degrees, "Degree within the layer", "median degree")
     for ax in figure.axes:
-        charts.log_axis(ax, "y")
+        log_axes(ax, "y")
     return figure
 
 
@@ -132,7 +133,7 @@ def sizes(profiles: Profiles) -> Figure:
         x = np.geomspace(0.9 * low, 1.1 * found.max(), 250)
         charts.model_curves(ax, profiles, x, partial(_layers_reaching, column, x))
         ax.set(title=f"{_TITLES[column]} per layer", xlabel=f"x ({column})")
-        charts.log_axis(ax, "x")
+        log_axes(ax, "x")
     style.legend(figure)
     return figure
 

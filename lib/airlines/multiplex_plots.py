@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from lib import style
 from lib.airlines import charts
 from lib.airlines.topology import PowerLaw, Profile, Profiles, at_least, cosine_similarity
+from lib.inference.plots import log_axes
 
 _HUB_FIGURES = {
     "hubs": "Hubs",
@@ -38,8 +39,8 @@ def degrees(profiles: Profiles, law: PowerLaw | None = None) -> Figure:
         tail.plot(k, law.at_least(k), ":", color="black", linewidth=1.3, label=label)
     bars.set(ylabel="Share of airports, in doubling bins", ylim=(0, None))
     tail.set(ylabel="Share with k or more", ylim=(0.6 / len(profiles["real"][0].airports), 1.2))
-    for ax, which in ((bars, "x"), (tail, "x"), (tail, "y")):
-        charts.log_axis(ax, which)
+    log_axes(bars, "x")
+    log_axes(tail)
     style.legend(figure)
     return figure
 
@@ -95,7 +96,7 @@ def mixing(profiles: Profiles) -> Figure:
     )
     repeats.set(xlabel="Layers that fly the pair", ylabel="Pairs of airports", ylim=(0.1, None))
     repeats.set_ylim(top=2 * max(map(len, flown.values())))
-    charts.log_axis(repeats, "y")
+    log_axes(repeats, "y")
     charts.whole_numbers(repeats)
     style.legend(figure)
     return figure

@@ -1,0 +1,51 @@
+import pytest
+
+from lib import airlines
+
+
+def load(name):
+    if name not in airlines.available():
+        pytest.skip(f"{name} has not been fetched")
+    return airlines.load(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes", "unplaced"),
+    [
+        ("us-2014", (420, 4388, 14), 0),
+        ("us-2026", (352, 4591, 12), 0),
+        ("eatn", (417, 3588, 37), 2),
+        ("usatn", (436, 4483, 14), 0),
+    ],
+)
+def test_sizes_positions_and_accounting(name, sizes, unplaced):
+    air = load(name)
+    assert (air.n_airports, air.n_routes, air.n_layers) == tuple(air.sizes.values()) == sizes
+    assert air.airports["lon"].isna().sum() == unplaced
+    fates = air.accounting
+    assert fates.pop("read") == sum(fates.values())
+
+
+@pytest.mark.parametrize("name", ["us-2014", "us-2026", "usatn"])
+def test_atlanta_is_where_it_should_be(name):
+    atlanta = load(name).airports.loc["ATL"]
+    assert (atlanta["lon"], atlanta["lat"]) == pytest.approx((-84.43, 33.64), abs=0.02)
+
+
+def test_eatn_has_numbers_and_no_names():
+    air = load("eatn")
+    assert all(name.isdigit() for name in (*air.layers, *air.airports.index))
+    assert list(air.airports) == ["lon", "lat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "means"), [("eatn", (54.97, 96.97, 3.54)), ("usatn", (104.0, 320.2, 3.18))]
+)
+def test_table_3(name, means):
+    fits = airlines.fit_distributions(load(name))
+    assert (fits["shift"] + fits["scale"]).tolist() == pytest.approx(means, rel=2e-3)
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(ValueError, match="us-2014, us-2026, eatn, usatn"):
+        airlines.load("europe")
