@@ -14,6 +14,7 @@ from lib.inference.classifying import Classifier
 from lib.inference.family import Family, Model, Network
 from lib.inference.fitting import Fit, fit
 from lib.inference.goodness import AbsoluteTest, absolute_test
+from lib.inference.refitting import misfits
 
 RESAMPLES = 1000
 
@@ -113,7 +114,12 @@ def compare(
     defined = real[judged].dropna()
     ensembles = {name: one.ensemble(replicas, grow_seed) for name, one in fits.items()}
     random = {n: e[defined.index] for n, e in ensembles.items() if len(e.drop_duplicates()) > 1}
-    tests = {name: absolute_test(defined, ensemble) for name, ensemble in random.items()}
+    tests = {
+        name: absolute_test(
+            defined, ensembles[name], misfits(fits[name], ensembles[name], grow_seed)
+        )
+        for name in random
+    }
     classifier = Classifier(random) if len(random) == len(fits) > 1 else None
 
     table = pd.DataFrame({n: _error(defined, e, family, grow_seed) for n, e in ensembles.items()}).T

@@ -1,6 +1,7 @@
 """Growing many replicas on all cores, with results that do not depend on the workers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,18 +10,51 @@ import numpy as np
 import pandas as pd
 
 from lib.arguments import Seed, count, generator
+from lib.inference import cluster
 from lib.inference.family import Model
 
 T = TypeVar("T")
 Setting = Mapping[str, Any]
 
 
+_inside_a_task = ContextVar("inside_a_task", default=False)
+
+
 def spread(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
     """``[function(item) for item in items]``, on all cores.
 
     Inside ``joblib.parallel_config`` it uses that context's workers, such as a Dask cluster's.
+    A ``spread`` within another runs in the worker that meets it.
     """
-    return joblib.Parallel(n_jobs=_n_jobs())(joblib.delayed(function)(item) for item in items)
+    if _inside_a_task.get():
+        return [function(item) for item in items]
+    # Arguments travel inside each task. Passed apart, Dask would lose them with a dead worker.
+    tasks = (joblib.delayed(partial(_task, function, item))() for item in items)
+    with cluster.context():
+        return joblib.Parallel(n_jobs=_n_jobs())(tasks)
+
+
+def _task(function: Callable[[Any], T], item: Any) -> T:
+    outside = _inside_a_task.set(True)
+    try:
+        return function(item)
+    finally:
+        _inside_a_task.reset(outside)
+
+
+def batched(function: Callable[[list[Any]], list[T]], jobs: list[Any]) -> list[T]:
+    """``function(jobs)``, with the jobs dealt out in turn so that each worker gets one batch.
+
+    Batches are few because each rebuilds the network's tables of distances.
+    """
+    if _inside_a_task.get():
+        return function(jobs)
+    with cluster.context():
+        n_batches = min(len(jobs), joblib.effective_n_jobs(_n_jobs()))
+    results: list[Any] = [None] * len(jobs)
+    for start, batch in enumerate(spread(function, (jobs[k::n_batches] for k in range(n_batches)))):
+        results[start::n_batches] = batch
+    return results
 
 
 def replica_seeds(seed: Seed, replicas: int) -> list[int]:
@@ -36,12 +70,7 @@ def observe(
     Replicas are dropped where they are grown; only what ``function`` returns travels back.
     """
     jobs = [(place, seed) for place in range(len(settings)) for seed in seeds]
-    # Few batches, as each rebuilds the network's tables; dealt in turn, so that they cost alike.
-    n_batches = min(len(jobs), joblib.effective_n_jobs(_n_jobs()))
-    batches = [jobs[start::n_batches] for start in range(n_batches)]
-    results: list[Any] = [None] * len(jobs)
-    for start, batch in enumerate(spread(partial(_run, grow, settings, function), batches)):
-        results[start::n_batches] = batch
+    results: list[Any] = batched(partial(_run, grow, settings, function), jobs)
     groups = [results[start : start + len(seeds)] for start in range(0, len(jobs), len(seeds))]
     return [next((r for r in group if isinstance(r, ValueError)), group) for group in groups]
 
@@ -83,4 +112,5 @@ def _run(
 
 
 def _n_jobs() -> int:
+    """All cores, unless joblib has been told otherwise."""
     return joblib.parallel.get_active_backend()[1] or -1

@@ -30,6 +30,9 @@ class Fit:
     """The tests of any distributions that were fitted to the network."""
     trials: pd.DataFrame | None = field(default=None, repr=False)
     """Every point that the search tried, with its ``round`` and its ``score``."""
+    trial_means: pd.DataFrame | None = field(default=None, repr=False)
+    """The mean fitting measurements at each trial that the model did not refuse."""
+    objective: str = field(default="scaled", repr=False)
 
     def sample(self, seed: Seed = None) -> Any:
         """Grow one replica."""
@@ -140,6 +143,7 @@ def _search(
     divisor = scores.divisors(target, family).to_numpy()
     rounds: list[pd.DataFrame] = []
     refusals: list[ValueError] = []
+    means: dict[int, pd.Series] = {}
 
     def values(point: searching.Point) -> dict[str, float]:
         return {key: free[key].at(share) for key, share in zip(free, point, strict=True)}
@@ -148,8 +152,8 @@ def _search(
         if isinstance(result, ValueError):
             refusals.append(result)
             return np.inf
-        difference = (scores.means(result)[target.index] - target).to_numpy()
-        return scores.OBJECTIVES[objective](difference, divisor)
+        mean = means[len(means) + len(refusals)] = scores.means(result)[target.index]
+        return float(scores.OBJECTIVES[objective]((mean - target).to_numpy(), divisor))
 
     def score(points: Sequence[searching.Point]) -> list[float]:
         tried = [values(point) for point in points]
@@ -168,9 +172,10 @@ def _search(
         else:
             best = searching.evolve(score, _first_guess(start, free), steps, seeds[0])
     trials = pd.concat(rounds, ignore_index=True)
-    if len(refusals) == len(trials):
+    if not means:
         raise ValueError(f"{start.name} refuses every point of the search. {refusals[0]}")
-    return replace(start, parameters={**start.parameters, **values(best)}, trials=trials)
+    found = replace(start, parameters={**start.parameters, **values(best)}, objective=objective)
+    return replace(found, trials=trials, trial_means=pd.DataFrame(means).T)
 
 
 def _first_guess(start: Fit, free: dict[str, Range]) -> searching.Point:

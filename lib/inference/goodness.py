@@ -20,6 +20,8 @@ class AbsoluteTest:
     """The network's Mahalanobis distance from the replicas."""
     p_value: float
     """The share of all the networks, this one included, that lie at least as far out."""
+    plain_p_value: float
+    """The same without any allowance for the error of the fit."""
     p_interval: tuple[float, float]
     """A 95% interval for the p-value that endless replicas would give."""
     own_distances: np.ndarray = field(repr=False)
@@ -34,12 +36,17 @@ class AbsoluteTest:
         return list(gaps.index[gaps > BLAME])
 
 
-def absolute_test(real: pd.Series, ensemble: pd.DataFrame) -> AbsoluteTest:
+def absolute_test(
+    real: pd.Series, ensemble: pd.DataFrame, misfits: pd.DataFrame | None = None
+) -> AbsoluteTest:
     """Rank a network's Mahalanobis distance among those of a model's replicas.
 
     The network joins the replicas, and each of them is measured against all the others. If the
     model grew it, every rank is equally likely, so the p-value needs no Gaussian assumption.
     It cannot fall below 1 / (replicas + 1). An undefined real value is left out.
+
+    If the model was fitted to this network, pass ``misfits``: for each replica, its gap from the
+    model as refitted to it. The network's own gap is then ranked among those.
     """
     real = real.dropna()
     ensemble = ensemble[real.index].fillna(means(ensemble))
@@ -47,7 +54,10 @@ def absolute_test(real: pd.Series, ensemble: pd.DataFrame) -> AbsoluteTest:
         raise ValueError(f"The test needs at least 3 replicas, not {len(ensemble)}.")
     distances = _distances_from_the_rest(np.vstack([real, ensemble]))
     own, n = distances[1:], len(ensemble)
-    farther = int((own >= distances[0] * (1 - 1e-9)).sum())
+    farther = plain = _as_far_as_the_first(distances)
+    if misfits is not None:
+        gaps = np.vstack([real - ensemble.mean(), misfits[real.index]])
+        farther = _as_far_as_the_first(_distances_from_the_rest(gaps))
     low = betaincinv(farther, n - farther + 1, 0.025) if farther else 0.0
     high = betaincinv(farther + 1, n - farther, 0.975) if farther < n else 1.0
     mean, sd = ensemble.mean(), ensemble.std()
@@ -55,14 +65,23 @@ def absolute_test(real: pd.Series, ensemble: pd.DataFrame) -> AbsoluteTest:
     table["low"], table["high"] = ensemble.quantile(0.025), ensemble.quantile(0.975)
     table["z"] = ((real - mean) / sd).mask(np.isclose(real, mean, rtol=1e-12, atol=0), 0.0)
     return AbsoluteTest(
-        float(distances[0]), (farther + 1) / (n + 1), (float(low), float(high)), own, table
+        float(distances[0]),
+        (farther + 1) / (n + 1),
+        (plain + 1) / (n + 1),
+        (float(low), float(high)),
+        own,
+        table,
     )
+
+
+def _as_far_as_the_first(distances: np.ndarray) -> int:
+    return int((distances[1:] >= distances[0] * (1 - 1e-9)).sum())
 
 
 def _distances_from_the_rest(rows: np.ndarray) -> np.ndarray:
     """Each row's Mahalanobis distance from the mean and covariance of the other rows."""
     n = len(rows)
-    rows = rows[:, np.ptp(rows, axis=0) > 1e-12 * np.abs(rows).max(axis=0)]
+    rows = rows[:, np.ptp(rows, axis=0) > 1e-12 * np.maximum(np.abs(rows).max(axis=0), 1)]
     z = (rows - rows.mean(axis=0)) / rows.std(axis=0)
     # The small ridge keeps distances finite where the other rows do not vary at all.
     scatter = z.T @ z + 1e-6 * np.eye(z.shape[1])

@@ -11,16 +11,18 @@ LEAST_DIVISOR = 0.02
 """Keeps a real value near 0 from swamping the other measurements."""
 
 # Each takes the differences from the real values, and the divisors that make them shares.
-OBJECTIVES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
-    "scaled": lambda difference, divisor: float(np.linalg.norm(difference / divisor)),
-    "printed": lambda difference, divisor: float(np.linalg.norm(difference)),
-    "error": lambda difference, divisor: float(np.abs(difference / divisor).mean()),
+OBJECTIVES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
+    "scaled": lambda difference, divisor: np.linalg.norm(difference / divisor, axis=-1),
+    "printed": lambda difference, divisor: np.linalg.norm(difference, axis=-1),
+    "error": lambda difference, divisor: np.abs(difference / divisor).mean(axis=-1),
 }
 
 
-def divisors(real: pd.Series, family: Family) -> pd.Series:
+def divisors(real: pd.Series | pd.DataFrame, family: Family) -> pd.Series | pd.DataFrame:
     """What each difference is divided by: the real value, or 1 for a correlation."""
-    return real.abs().clip(lower=LEAST_DIVISOR).mask(real.index.isin(family.correlations), 1.0)
+    sizes = real.abs().clip(lower=LEAST_DIVISOR)
+    sizes[[name for name in family.correlations if name in real]] = 1.0
+    return sizes
 
 
 def means(ensemble: pd.DataFrame) -> pd.Series:

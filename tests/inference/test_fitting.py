@@ -1,0 +1,110 @@
+from functools import partial
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+
+from lib import highways, inference
+from lib.inference import Range, searching
+
+ENGLAND = highways.load("england")
+
+
+@pytest.mark.parametrize(("model", "decay"), [("waxman", 12), ("gsf", 30), ("gpn", 40)])
+def test_a_fit_recovers_the_decay_that_a_network_was_grown_with(model, decay):
+    held = {"delta": 1.0} if model == "gsf" else {}
+    grown = [highways.MODELS[model](ENGLAND, decay=decay, seed=seed) for seed in range(5)]
+    found = [inference.fit(g, model, replicas=15, seed=1, **held).parameters["decay"] for g in grown]
+    assert np.median(found) == pytest.approx(decay, rel=0.2)
+
+
+def test_a_sample_is_the_model_at_the_fitted_parameters():
+    fit = inference.fit(ENGLAND, "gsf", replicas=2, seed=1)
+    assert set(fit.parameters) == {"decay", "delta"}
+    assert fit.sample(seed=2) == highways.gsf(ENGLAND, **fit.parameters, seed=2)
+
+
+def test_results_do_not_depend_on_the_number_of_workers():
+    work = partial(inference.compare, ENGLAND, replicas=7, search_replicas=3, seed=5)
+    alone = work()
+    with joblib.parallel_config(n_jobs=3):
+        pd.testing.assert_frame_equal(work().table, alone.table, check_exact=True)
+
+
+def test_an_ensemble_never_repeats_the_seeds_of_the_search():
+    used = []
+
+    def spy(network, *, decay, seed):
+        used.append(seed)
+        return highways.gsf(network, decay=decay, seed=seed)
+
+    fit = inference.fit(ENGLAND, spy, replicas=3, seed=1)
+    searched = set(used)
+    used.clear()
+    fit.ensemble(3, seed=1)
+    assert len(searched) == len(used) == 3
+    assert searched.isdisjoint(used)
+
+
+def test_a_users_model_is_searched_where_it_does_not_refuse():
+    def mine(network, *, reach, seed=None):
+        if reach < 0.05:
+            raise ValueError("too short")
+        return highways.gsf(network, decay=1 / reach, delta=100, seed=seed)
+
+    fit = inference.fit(ENGLAND, mine, ranges={"reach": (0.001, 0.4)}, replicas=5, seed=1)
+    assert 0.05 <= fit.parameters["reach"] < 0.06
+    with pytest.raises(ValueError, match=r"refuses every point.*too short"):
+        inference.fit(ENGLAND, mine, ranges={"reach": (0.001, 0.01)})
+    with pytest.raises(ValueError, match=r"'reach'.*ranges="):
+        inference.fit(ENGLAND, mine)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"model": "gnp"}, "no model 'gnp'"),
+        ({"model": "gpn", "objective": "best"}, "objective must be"),
+        ({"model": "gpn", "replicas": 0}, "replicas must be"),
+        ({"model": "gpn", "delta": 2}, "unexpected keyword"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        inference.fit(ENGLAND, **arguments)
+
+
+def bowl(centre):
+    return lambda points: [float(np.linalg.norm(np.subtract(p, centre))) for p in points]
+
+
+@pytest.mark.parametrize("centre", [(0.3,), (1.0,), (0.71, 0.04)])
+def test_refinement_finds_the_bottom_of_a_bowl(centre):
+    assert searching.refine(bowl(centre), len(centre)) == pytest.approx(centre, abs=0.01)
+
+
+def test_evolution_finds_the_bottom_of_a_bowl():
+    centre = (0.2, 0.9, 0.5, 0.4)
+    assert searching.evolve(bowl(centre), (0.5,) * 4, 400, seed=1) == pytest.approx(centre, abs=0.02)
+
+
+def test_a_range_and_its_inverse():
+    assert Range(1, 100, log=True).at(0.5) == pytest.approx(10)
+    assert Range(1, 100, log=True).share(10) == pytest.approx(0.5)
+    with pytest.raises(ValueError, match="above 0"):
+        Range(0, 1, log=True)
+
+
+def test_the_error_of_a_worked_example():
+    real = highways.measure(ENGLAND)
+    ensemble = pd.DataFrame([real, real])
+    ensemble["strength"] *= [1.2, 1.4]
+    ensemble["strength_assortativity"] -= 0.1
+    assert inference.error(ENGLAND, ensemble) == pytest.approx((0.3 + 0.1) / 10)
+
+
+def test_a_real_value_near_zero_is_divided_by_the_floor():
+    tree = ENGLAND.with_edges([(0, city) for city in range(1, 136)])
+    ensemble = highways.measure(tree).to_frame().T.assign(weighted_clustering=0.01)
+    assert inference.errors(tree, ensemble)["weighted_clustering"] == pytest.approx(0.5)
