@@ -20,10 +20,13 @@ sphinx:
     - sphinx-mathjax-offline
   config:
     language: en
+    html_copy_source: false
     html_title: Roads and Routes
     bibtex_reference_style: author_year
     nb_render_markdown_format: myst
     nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_rtype: false
@@ -31,5 +34,6 @@ sphinx:
     html_theme_options:
       navbar_persistent: [] # without this the menu button is dead on a phone
       use_fullscreen_button: false
+      use_download_button: false # each page links to a notebook that reads well in JupyterLab
       home_page_in_toc: false
       extra_footer: Text under CC BY 4.0, code under the MIT licence; the data has its own credits.

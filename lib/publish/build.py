@@ -1,6 +1,5 @@
 """``routebook build``: execute the chapters side by side, then render them."""
 
-import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,23 +11,33 @@ import nbformat
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from lib.publish import contents
+from lib.publish import contents, printing
 from lib.publish.contents import Page
-from lib.publish.execute import declared, execute
+from lib.publish.execute import declared, execute, share_cores
 from lib.publish.render import render
 
+PDF = "roads-and-routes.pdf"
 LEDGER = "ledger/claims"
 """The page that gathers the other pages' findings, and so runs after them."""
 
 
 def build(
-    root: Path, out: Path, *, chapters: Sequence[str] = (), size: str = "standard", **choices: str
+    root: Path,
+    out: Path,
+    *,
+    chapters: Sequence[str] = (),
+    size: str = "standard",
+    repository: str = "",
+    pdf: bool = False,
+    **choices: str,
 ) -> Path:
     """Build the book at ``root`` into ``out / "html"``, which changes only if all goes well.
 
     With ``chapters``, only those are run, and the others keep the results of their last run.
     ``choices``, such as ``country``, reach every chapter that has such a parameter.
     """
+    if pdf:
+        printing.browser_path()  # fail now rather than after the chapters have run
     toc, pages = contents.contents(root)
     chosen = contents.select(pages, list(chapters)) if chapters else pages
     chosen = [page for page in chosen if page.is_notebook]
@@ -50,11 +59,13 @@ def build(
             if old.relative_to(executed).with_suffix("").as_posix() not in {p.name for p in pages}:
                 old.unlink()
         settings = {"size": size, "results": "../../executed", **choices}
-        _run_all([page for page in chosen if page.name != LEDGER], settings, out)
+        execute_pages([page for page in chosen if page.name != LEDGER], settings, out)
         if LEDGER in [page.name for page in chosen] or (executed / f"{LEDGER}.ipynb").exists():
-            _run_all([page for page in pages if page.name == LEDGER], settings, out)
+            execute_pages([page for page in pages if page.name == LEDGER], settings, out)
         print("Rendering", file=sys.stderr)
-        fresh = render(root, toc, pages, executed, work / "stage")
+        fresh = render(root, toc, pages, executed, work / "stage", repository)
+        if pdf:
+            printing.print_book(fresh, pages, fresh / PDF)
         if site.exists():
             site.rename(work / "previous")
         fresh.rename(site)
@@ -62,7 +73,8 @@ def build(
     return site
 
 
-def _run_all(pages: list[Page], settings: Mapping[str, Any], out: Path) -> None:
+def execute_pages(pages: list[Page], settings: Mapping[str, Any], out: Path) -> None:
+    """Run pages side by side, and save each under ``out / "executed"`` as it ends."""
     if not pages:
         return
     cores = joblib.cpu_count()
@@ -75,8 +87,8 @@ def _run_all(pages: list[Page], settings: Mapping[str, Any], out: Path) -> None:
 
 
 def _run(page: Page, settings: Mapping[str, Any], out: Path, cores: int) -> str:
-    os.environ.update(LOKY_MAX_CPU_COUNT=str(cores), TQDM_DISABLE="1")  # the kernel inherits these
-    folder = out / "work" / page.name.replace("/", "-")
+    share_cores(cores)
+    folder = out / "work" / page.label
     folder.mkdir(parents=True)
     try:
         notebook = contents.read(page.source)

@@ -1,6 +1,8 @@
 """The book's pages as ``_toc.yml`` lists them, and the jupytext pairs behind them."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ import yaml
 from nbformat import NotebookNode
 
 from lib.locations import ROOT
+
+TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
 
 NOTEBOOK_METADATA = {
     "jupytext": {"formats": "md:myst,ipynb"},
@@ -24,11 +28,36 @@ class Page:
     name: str
     source: Path
     parameters: dict[str, Any] = field(default_factory=dict)
+    part: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        """The page's MyST source."""
+        return self.source.read_text(encoding="utf-8")
 
     @property
     def is_notebook(self) -> bool:
         """Whether the page has cells to run."""
-        return "kernelspec:" in self.source.read_text(encoding="utf-8").split("\n---\n")[0]
+        return self.text.startswith("---") and "kernelspec:" in self.text.split("\n---\n")[0]
+
+    @property
+    def has_exercises(self) -> bool:
+        """Whether the page is a chapter to teach from."""
+        return self.is_notebook and "```{exercise}" in self.text
+
+    @property
+    def label(self) -> str:
+        """What other pages call this one."""
+        return self.name.replace("/", "-")
+
+    @property
+    def title(self) -> str:
+        """The page's heading. A report notebook serves several pages, each under its network."""
+        if network := self.parameters.get("network"):
+            return (
+                f"Report: {network.title() if self.source.stem == 'highways' else network.upper()}"
+            )
+        return TITLE.findall(self.text)[0]
 
 
 def book_root() -> Path:
@@ -42,25 +71,25 @@ def contents(root: Path) -> tuple[dict[str, Any], list[Page]]:
     toc = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
     pages: list[Page] = []
 
-    def add(name: str) -> list[Page]:
+    def add(name: str, part: str) -> list[Page]:
         source = root / "book" / f"{name}.md"
         if not source.is_file():
             raise ValueError(f"_toc.yml lists {name}, but there is no {source}.")
-        new = [Page(f"reports/{net}", source, {"network": net}) for net in _networks(name)]
-        pages.extend(new or [Page(name, source)])
+        new = [Page(f"reports/{net}", source, {"network": net}, part) for net in _networks(name)]
+        pages.extend(new or [Page(name, source, part=part)])
         return new or pages[-1:]
 
-    def expand(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def expand(entries: list[dict[str, Any]], part: str) -> list[dict[str, Any]]:
         expanded = []
         for entry in entries:
-            expanded += [{**entry, "file": page.name} for page in add(entry["file"])]
+            expanded += [{**entry, "file": page.name} for page in add(entry["file"], part)]
             if "sections" in entry:
-                expanded[-1]["sections"] = expand(entry["sections"])
+                expanded[-1]["sections"] = expand(entry["sections"], part)
         return expanded
 
-    add(toc["root"])
+    add(toc["root"], "")
     for part in toc["parts"]:
-        part["chapters"] = expand(part["chapters"])
+        part["chapters"] = expand(part["chapters"], part["caption"])
     return toc, pages
 
 

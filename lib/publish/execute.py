@@ -3,6 +3,7 @@
 import ast
 import copy
 import logging
+import os
 import re
 import tempfile
 from collections.abc import Mapping
@@ -36,10 +37,15 @@ def with_parameters(notebook: NotebookNode, parameters: Mapping[str, Any]) -> No
     lines = cell.source.encode().split(b"\n")
     for name, value in _assignments(cell.source):
         if name in parameters:
-            line, text = lines[value.lineno - 1], repr(parameters[name]).encode()
+            line, text = lines[value.lineno - 1], _literal(parameters[name]).encode()
             lines[value.lineno - 1] = line[: value.col_offset] + text + line[value.end_col_offset :]
     cell.source = b"\n".join(lines).decode()
     return notebook
+
+
+def _literal(value: Any) -> str:
+    plain = isinstance(value, str) and re.fullmatch(r"[\w./ -]*", value)
+    return f'"{value}"' if plain else repr(value)
 
 
 def _assignments(source: str) -> list[tuple[str, ast.expr]]:
@@ -49,6 +55,11 @@ def _assignments(source: str) -> list[tuple[str, ast.expr]]:
             raise ValueError("its parameters cell must hold one 'name = literal' on each line.")
         found.append((ast.unparse(line.targets[0]), line.value))
     return found
+
+
+def share_cores(cores: int) -> None:
+    """Hold the kernels that this process starts to ``cores`` each, without progress bars."""
+    os.environ.update(LOKY_MAX_CPU_COUNT=str(cores), TQDM_DISABLE="1")
 
 
 def execute(
