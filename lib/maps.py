@@ -9,12 +9,13 @@ import pyproj
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from lib import earth, style
 from lib.locations import DATA
 
-LAND, HOME, BORDER = "#F4F3F0", "#E6E2D8", "#BDB8AC"
+LAND, HOME, BORDER = "#F6F5F3", "#EBE7DE", "#BDB8AC"
 
 
 @cache
@@ -64,8 +65,8 @@ class Map:
 
     def labels(self, lon: ArrayLike, lat: ArrayLike, names: Any, **look: Any) -> None:
         """Write names beside their positions."""
-        halo = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.6}
-        look = {"fontsize": 8.5, "xytext": (4, 4), "bbox": halo, "zorder": 4, **look}
+        halo = [withStroke(linewidth=2.2, foreground="white")]
+        look = {"fontsize": 8.5, "xytext": (4, 4), "path_effects": halo, "zorder": 4, **look}
         for (x, y), name in zip(self.project(lon, lat).reshape(-1, 2), names, strict=True):
             self.ax.annotate(style.plain(name), (x, y), textcoords="offset points", **look)
 

@@ -33,6 +33,7 @@ _MODELS = {
 RC: Any = {
     "figure.figsize": (WIDTH, 3.6),
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.06,
     "font.size": 10,
     "axes.titlesize": 10.5,
     "axes.spines.top": False,

@@ -40,7 +40,7 @@ def city_map(network: HighwayNetwork, ax: Axes | None = None, *, labels: int = 0
     )
     people = cities["population"].fillna(0)
     share = people / max(people.max(), 1)
-    area = (2.5 + 42 * np.sqrt(share)) * np.clip(2 * _room(network, view.ax), 0.4, 2.5)
+    area = (2.5 + 42 * np.sqrt(share)) * np.clip(1.5 * _room(network, view.ax), 0.3, 2)
     view.points(
         cities["lon"], cities["lat"], s=area, color="#333333", edgecolors="white", linewidths=0.25
     )

@@ -140,7 +140,7 @@ def _climb_and_descend(
 
 @njit(cache=True)
 def _postorder(first: np.ndarray, top: np.ndarray) -> np.ndarray:
-    """New ranks in which every arc still climbs, and cities that climb the same way are together."""
+    """New ranks in which every arc still climbs, and cities that climb alike are together."""
     n = len(first) - 1
     parent, size = np.full(n, n), np.full(n + 1, 1)
     for city in range(n):
