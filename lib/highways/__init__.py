@@ -3,9 +3,11 @@
 from os import PathLike
 from typing import Any
 
+from lib.highways.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.cities import MAX_CITIES
 from lib.highways.datasets import available, catalog, load
 from lib.highways.derivation import from_roads
+from lib.highways.detour_model import detour
 from lib.highways.edge_models import gsf, waxman, waxman_alpha, waxman_limit
 from lib.highways.family import MODELS
 from lib.highways.measurements import MEASUREMENTS, measure, measure_cities
@@ -19,7 +21,10 @@ __all__ = [
     "HighwayNetwork",
     "available",
     "catalog",
+    "detour",
     "from_roads",
+    "gabriel",
+    "gastner_newman",
     "gpn",
     "gpn_growth",
     "gpn_limit",
@@ -28,7 +33,9 @@ __all__ = [
     "load",
     "measure",
     "measure_cities",
+    "mst",
     "read",
+    "rng",
     "waxman",
     "waxman_alpha",
     "waxman_limit",

@@ -82,7 +82,7 @@ def gastner_newman(
 def _trade(pairs: np.ndarray, d: np.ndarray, root: int, price: float, m: int) -> np.ndarray:
     """The rows of ``pairs`` to build; ``price`` is the length worth one unit of route factor."""
     n, built = len(d), np.zeros(len(pairs), np.bool_)
-    by_road, sides = no_roads(n), np.empty((2, n), np.int64)
+    by_road = no_roads(n)
     for step in range(m):
         least, best = np.inf, -1
         for pair in range(len(pairs)):
@@ -99,5 +99,5 @@ def _trade(pairs: np.ndarray, d: np.ndarray, root: int, price: float, m: int) ->
                 least, best = cost, pair
         built[best] = True
         i, j = pairs[best, 0], pairs[best, 1]
-        lay_road(by_road, i, j, d[i, j], sides)
+        lay_road(by_road, i, j, d[i, j])
     return np.flatnonzero(built)

@@ -3,13 +3,24 @@
 import inspect
 from functools import partial
 
+from lib.highways.baselines import gabriel, gastner_newman, mst, rng
+from lib.highways.detour_model import detour
 from lib.highways.edge_models import gsf, waxman, waxman_limit
 from lib.highways.measurements import MEASUREMENTS, measure
 from lib.highways.network import HighwayNetwork
 from lib.highways.path_model import gpn, gpn_limit
 from lib.inference.family import Family, Model, Range, Recipe
 
-MODELS: dict[str, Model] = {"waxman": waxman, "gsf": gsf, "gpn": gpn}
+MODELS: dict[str, Model] = {
+    "waxman": waxman,
+    "gsf": gsf,
+    "gpn": gpn,
+    "mst": mst,
+    "rng": rng,
+    "gabriel": gabriel,
+    "gastner_newman": gastner_newman,
+    "detour": detour,
+}
 """Every highway model by name."""
 
 MOST_DECAY = 1000.0

@@ -1,10 +1,31 @@
 """Which cities are neighbours, by geometry alone: the candidates for roads."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy import sparse
 from scipy.spatial import Delaunay, KDTree
 
 from lib.highways.cities import Cities
+
+T = TypeVar("T")
+
+
+def remembered(function: Callable[[Cities, int], T]) -> Callable[[Cities, int], T]:
+    """Keep a function's latest result for as long as its cities exist, for the next replica."""
+    latest: WeakKeyDictionary[Cities, tuple[int, T]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def recall(cities: Cities, count: int) -> T:
+        known = latest.get(cities)
+        if known is None or known[0] != count:
+            known = latest[cities] = count, function(cities, count)
+        return known[1]
+
+    return recall
 
 
 def delaunay(cities: Cities) -> np.ndarray:
@@ -29,6 +50,7 @@ def first_at_point(cities: Cities) -> np.ndarray:
     return first[site]
 
 
+@remembered
 def candidates(cities: Cities, at_least: int) -> np.ndarray:
     """Delaunay neighbours, and pairs that share two of them: about five pairs per city.
 
@@ -43,6 +65,7 @@ def candidates(cities: Cities, at_least: int) -> np.ndarray:
         nearest = KDTree(cities.points).query(cities.points, k)[1]
         more = np.column_stack([np.repeat(np.arange(n), k), nearest.ravel()])
         pairs = distinct(np.vstack([pairs, more]))
+    pairs.flags.writeable = False
     return pairs
 
 

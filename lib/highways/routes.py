@@ -13,18 +13,17 @@ def no_roads(n: int) -> np.ndarray:
 
 
 @njit(cache=True)
-def lay_road(by_road: np.ndarray, i: int, j: int, length: float, sides: np.ndarray) -> None:
-    """Shorten every journey that gains from a new road. ``sides`` is (2, n) integers of scratch.
+def lay_road(by_road: np.ndarray, i: int, j: int, length: float) -> None:
+    """Shorten every journey that gains from a new road between i and j.
 
     Such a journey runs from a city that now gets to j sooner to one that now gets to i sooner.
     """
-    left = right = 0
-    for city in range(len(by_road)):
-        sides[0, left] = sides[1, right] = city
-        left += by_road[i, city] + length < by_road[j, city]
-        right += by_road[j, city] + length < by_road[i, city]
-    for start in sides[0, :left]:
-        to_j = by_road[i, start] + length
-        for end in sides[1, :right]:
-            if to_j + by_road[j, end] < by_road[start, end]:
-                by_road[start, end] = by_road[end, start] = to_j + by_road[j, end]
+    to_i, to_j, road = by_road[i], by_road[j], np.float32(length)
+    starts = np.flatnonzero(to_i + road < to_j)
+    ends = np.flatnonzero(to_j + road < to_i).astype(np.uint32)  # unsigned indexes are quicker
+    onward = to_j[ends]
+    for start in starts:
+        so_far, row = to_i[start] + road, by_road[start]
+        for k in range(len(ends)):
+            if so_far + onward[k] < row[ends[k]]:
+                row[ends[k]] = by_road[ends[k], start] = so_far + onward[k]

@@ -2,39 +2,16 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 
-from lib.highways import HighwayNetwork, proximity
+from lib.highways import proximity
 from lib.highways.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.routes import lay_road, no_roads
-
-
-def network(lon, lat, n_edges=0):
-    people = 1000.0 * np.arange(len(lon), 0, -1)
-    cities = pd.DataFrame({"lon": lon, "lat": lat, "population": people})
-    return HighwayNetwork(cities, np.column_stack(np.triu_indices(len(lon), 1))[:n_edges])
-
-
-def layout(kind, n_edges=0):
-    draw = np.random.default_rng(3).uniform
-    lon, lat = {
-        "country": (draw(0, 9, 30), draw(45, 55, 30)),
-        "village": (draw(5, 5.01, 30), draw(50, 50.01, 30)),
-        "date line": ((draw(175, 185, 30) + 180) % 360 - 180, draw(-20, -10, 30)),
-        "pole": (draw(-180, 180, 30), draw(80, 90, 30)),
-        "globe": (draw(-180, 180, 30), draw(-70, 70, 30)),
-        "line": (np.arange(30.0), np.zeros(30)),
-        "grid": (np.arange(30) % 6 * 0.5, np.arange(30) // 6 * 0.5),
-    }[kind]
-    return network(lon, lat, n_edges)
+from tests.highways.layouts import LAYOUTS, layout, network
 
 
 def pairs_of(made):
     return set(map(tuple, made.edges.tolist()))
-
-
-LAYOUTS = ["country", "village", "date line", "pole", "globe", "line", "grid"]
 
 
 @pytest.mark.parametrize("kind", LAYOUTS)
@@ -86,9 +63,9 @@ def test_gastner_newman_trades_length_for_directness():
 def test_the_table_of_road_distances_equals_dijkstras():
     roads = layout("country")
     d, pairs = roads.geometry.distance, proximity.candidates(roads.geometry, 0)
-    by_road, sides, graph = no_roads(30), np.empty((2, 30), np.int64), nx.empty_graph(30)
+    by_road, graph = no_roads(30), nx.empty_graph(30)
     for i, j in np.random.default_rng(0).permutation(pairs)[:60]:
-        lay_road(by_road, i, j, d[i, j], sides)
+        lay_road(by_road, i, j, d[i, j])
         graph.add_edge(i, j, weight=d[i, j])
         np.testing.assert_allclose(by_road, nx.floyd_warshall_numpy(graph), rtol=1e-6)
 
