@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 from lib.formats.options import Options, how, quoted
 
+# "apirport" is how a widely shared copy of OpenFlights' routes spells it.
 _PLACE = (
-    "airport|aerodrome|aeroporto|aeropuerto|aeroport|flughafen|apt|node|vertex|actor|station|stop"
+    "airport|apirport|aerodrome|aeroporto|aeropuerto|aeroport|flughafen|apt|node|vertex|actor|station|stop"
     "|port|junction|place|point|location|site|end"
 )
 _TOWN = "city|town|settlement|municipality|cidade|ciudad|ville|stadt"

@@ -135,7 +135,8 @@ def _find_places(draft: Draft, path: Path, options: Options, family: str | None)
             try:
                 add_file(side, file, replace(options, columns=None, separator=None, sheets=None))
             except ValueError as error:
-                raise ValueError(f"{error} (It was read as it lies beside {path.name}.)") from None
+                why = f"It was read because it lies beside {path.name}; move it to go without."
+                raise ValueError(f"{error} {why}") from None
             if not side.places or side.links:
                 continue
             if not ends or 2 * coverage(side.places[0], ends) >= len(ends):
@@ -156,7 +157,7 @@ def _find_layers(draft: Draft, path: Path, options: Options) -> None:
         for group in siblings.beside(path, siblings.LAYER_WORDS)[:1]:
             side = Draft()
             table = read_table(group[0], Options(encoding=options.encoding))
-            if table.headings and add_table(side, table, group[0], "", options):
+            if add_table(side, table, group[0], "", options):
                 draft.layer_names = side.layer_names
 
 

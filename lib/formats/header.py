@@ -10,6 +10,10 @@ from lib.formats.numbers import is_number
 from lib.formats.options import Options
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
+WEIGHT = re.compile(r"(?m) \{('weight': [^,{}]+)?\}$")
+"""What NetworkX writes after an edge."""
+
+_MUXVIZ = (["nodeid", "nodelabel"], ["layerid", "layerlabel"])
 
 
 class Header(NamedTuple):
@@ -70,7 +74,7 @@ def find_header(lines: list[str], options: Options) -> Header | None:
 
 def _rows(lines: list[str], separator: str) -> list[_Row]:
     if separator == " ":  # a header may be written as a comment
-        lines = [line.replace("\t", " ").strip().lstrip("#% ") for line in lines]
+        lines = [WEIGHT.sub("", line).replace("\t", " ").strip().lstrip("#% ") for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, start = [], 0
     try:
@@ -86,7 +90,7 @@ def _rows(lines: list[str], separator: str) -> list[_Row]:
 def _is_header(
     row: _Row, above: list[_Row], below: list[_Row], separator: str, options: Options
 ) -> bool:
-    if columns.describes_layers(row.cells):
+    if [columns.squash(cell) for cell in row.cells[:2]] in _MUXVIZ:
         return True
     if row.filled < 2 or len(row.cells) > 5000:
         return False
@@ -94,7 +98,7 @@ def _is_header(
         return False  # the data have begun
     if below and separator == " ":  # a title such as "Roads from Oxford to Bath" has blanks too
         width = _usual([len(other.cells) for other in below])
-        if len(row.cells) != width and not columns.describes_places(row.cells, options):
+        if len(row.cells) > width and not columns.describes_places(row.cells, options):
             return False
         if any(re.search("[,;|]", other.cells[0]) for other in below[:3]):
             return False

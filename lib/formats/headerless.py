@@ -1,5 +1,6 @@
 """Tables without a header: OpenFlights' files, and lists of edges."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -14,6 +15,7 @@ from lib.formats.tables import Table
 
 EDGE_LISTS = (".edges", ".edgelist", ".ncol")
 
+_SIDE = re.compile("(node|layer)s$")
 _ROUTES = {0: "airline", 2: "source", 4: "target"}
 _AIRPORTS = {4: "iata", 5: "icao", 1: "name", 2: "city", 3: "country", 6: "lat", 7: "lon"}
 
@@ -34,6 +36,8 @@ def with_headings(table: Table, path: Path, draft: Draft) -> Table | None:
         headings = _ROUTES
     elif len(values) >= 11 and whole[0] and not numeric[1] and numeric[6] and numeric[7]:
         headings, draft.family = _AIRPORTS, "airlines"
+    elif len(values) == 2 and whole[0] and not numeric[1] and (kind := _SIDE.search(path.stem)):
+        headings = {0: f"{kind[1]}ID", 1: f"{kind[1]}Label"}
     elif len(values) <= 5 and _starts_with_data(cells, path) and not _is_matrix(cells):
         layered = bool(draft.layer_names or beside(path, LAYER_WORDS))
         roles = _edge_list(values, whole, numeric, layered)
@@ -86,7 +90,12 @@ def _edge_list(
     if not all(numeric[3:]) or width == 5:
         return None
     if all(numeric):
-        if all(whole[:3]) and (width == 4 or (layered and len(values[2]) > 1)):
+        weights_third = len(values[0]) > max(5, 2 * len(values[2])) and not layered  # u v w time
+        if (
+            all(whole[:3])
+            and not weights_third
+            and (width == 4 or (layered and len(values[2]) > 1))
+        ):
             return ["layer", "source", "target"]
         weight = width == 3 and (not whole[2] or values[2] == {"1"})
         return ["source", "target"] if weight and ends(0, 1) else None

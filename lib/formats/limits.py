@@ -13,11 +13,14 @@ MEGABYTES = {
 ROWS = 2_000_000
 CELLS = 60_000_000
 COLUMNS = 1_000
+NAMES = 200_000
+"""Different values in a column of links, with room for stray spellings."""
 PLACE_CELLS = 5_000_000
 """A table of places is read whole, where only a few columns of a table of links are."""
 
 GRAPH_NODES = 100_000
 GRAPH_EDGES = 300_000
+MULTINET_LINES = 500_000
 
 
 def check(origin: str, size: float, limit: float, what: str) -> None:

@@ -23,7 +23,7 @@ _SECTION = re.compile(
 def add_multinet(draft: Draft, path: Path, options: Options) -> None:
     """Add a multinet file."""
     content = text.read_text(path, "multinet", options.encoding)
-    limits.check(path.name, content.count("\n"), limits.ROWS // 2, "lines in a multinet file")
+    limits.check(path.name, content.count("\n"), limits.MULTINET_LINES, "lines of multinet")
     sections: dict[str, list[tuple[int, list[str]]]] = {}
     for section, number, cells in _rows(content, path):
         sections.setdefault(section, []).append((number, cells))
@@ -54,6 +54,7 @@ def add_multinet(draft: Draft, path: Path, options: Options) -> None:
         else:
             edges.append((names[0], names[1], {"layer": names[2]}))
     nodes |= {end: {} for edge in edges for end in edge[:2] if end and end not in nodes}
+    graphs.check_size(path, len(nodes), 0)
     draft.family = "airlines"
     if not multilayer:
         draft.layer_names |= {decoded(cells[0]): decoded(cells[0]) for cells in rows("LAYERS")}

@@ -95,13 +95,13 @@ def _family_of(draft: Draft, options: Options) -> str:
     titles = " ".join(map(columns.squash, draft.titles))
     roads = re.search("(?<!rail)road|highway|street|motorway", titles)
     layered = any("layer" in links.rows for links in draft.links)
-    if layered and (not roads or re.search(r"\blayer\b", headings)):
+    facts = {column for places in draft.places for column in places.rows}
+    if layered and (not roads or ("layer" in headings.split() and "population" not in facts)):
         return "airlines"
     if roads:
         return "highways"
     if re.search(r"airport|aeroport|aeropuerto|iata|icao|flight|airline", f"{headings} {titles}"):
         return "airlines"
-    facts = {column for places in draft.places for column in places.rows}
     towns = re.search("cities|towns", titles)
     return "highways" if towns or facts & {"lon", "population"} else "airlines"
 

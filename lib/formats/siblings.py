@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
-LINK_WORDS = "routes?|roads?|edges?|edgelist|links?|lines|flights|highways?|multiplex|raw|net"
+LINK_WORDS = (
+    "routes?|roads?|edges?|edgelist|links?|lines|flights|highways?|connections|multiplex|raw|net"
+)
 AIRPORT_WORDS = "airports?|stations|stops"
 CITY_WORDS = "cities|towns|junctions"
 NODE_WORDS = "nodes?|vertices|places|points|layout"

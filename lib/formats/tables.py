@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from lib.formats import columns, limits, text
-from lib.formats.header import Header, find_header, split
+from lib.formats.header import WEIGHT, Header, find_header, split
 from lib.formats.options import Options, how, names
 from lib.formats.spreadsheet import unguarded
 
+_CHUNK = 600_000
 _MISSING = ("\\N", "#N/A")  # MySQL's mark, which OpenFlights uses, and Excel's
 
 
@@ -67,10 +68,11 @@ def parse_table(stream: TextIO, origin: str, options: Options) -> Table | None:
     most = min(most, limits.ROWS)
     if headings and not links and header.separator == " ":
         body.gather_labels(headings)
-    frame = _parse(body, wanted, most + 2)
+    frame = _parse(body, wanted, most + 2, limits.NAMES if links or not headings else most + 2)
     limits.check(origin, len(frame) - 1, most, f"rows in a table of {header.width} columns")
     frame.index += header.skip
     notes = Counter({"line breaks inside quoted cells": max(0, body.lines - len(frame))})
+    notes["comment lines among the rows, skipped"] = body.remarks
 
     for row in frame.index[frame[header.width] != b""][:1]:
         raise _too_many_cells(origin, row, header)
@@ -98,7 +100,7 @@ class _Body:
         self._start = header.separator.join(['""'] * (header.width + 1)) + "\n" + start
         self._rest = rest
         self._tail = ""
-        self.lines = 0
+        self.lines = self.remarks = 0
 
     def __iter__(self) -> "_Body":  # pandas takes nothing for a file that lacks this
         return self
@@ -115,9 +117,13 @@ class _Body:
             raise ValueError(f"{self.origin} has a line of over a megabyte, so it is no table.")
         self._tail = (self._tail + chunk[-20_000:])[-20_000:]
         self.lines += chunk.count("\n")
-        if "#" in chunk or "%" in chunk:  # comments; elsewhere "#1" could be a name
-            comment = r"[ \t]*[#%]" if self.header.separator == " " else "# "
-            chunk = re.sub(f"(?m)^{comment}.*", "", chunk)
+        blanks = self.header.separator == " "
+        if any(mark in chunk for mark in "#%:"):  # between separators, "#1" could be a name
+            remark = r"[ \t]*[#%]" if blanks else r'# |"?(?:Sources?|Notes?): '
+            chunk, remarks = re.subn(f"\n(?:{remark}).*", "\n", f"\n{chunk}")
+            chunk, self.remarks = chunk[1:], self.remarks + remarks
+        if blanks and "{" in chunk:
+            chunk = WEIGHT.sub("", chunk)
         return chunk
 
     def gather_labels(self, headings: list[str]) -> None:
@@ -134,7 +140,7 @@ class _Body:
         """Refuse a file that stops in the middle of a row."""
         *_, previous, last = ["", *self._tail.split("\n")]
         cells, before = (len(split(line, self.header.separator)) for line in (last, previous))
-        remark = re.match(r"\s*[#%]", last) or (cells == 1 and " " in last.strip())
+        remark = re.match(r"\s*[#%]|\W?\w+: ", last) or (cells == 1 and " " in last.strip())
         if 0 < cells < min(before, self.header.width) and not remark:
             raise ValueError(
                 f"{self.origin} seems cut short: its last row, {row}, stops after {cells} of "
@@ -142,10 +148,10 @@ class _Body:
             )
 
 
-def _parse(body: _Body, wanted: list[int], most: int) -> pd.DataFrame:
-    header = body.header
+def _parse(body: _Body, wanted: list[int], most: int, most_names: int) -> pd.DataFrame:
+    header, parts = body.header, []
     try:
-        return pd.read_csv(
+        reader = pd.read_csv(
             body,
             sep=r"\s+" if header.separator == " " else header.separator,
             header=None,
@@ -156,13 +162,23 @@ def _parse(body: _Body, wanted: list[int], most: int) -> pd.DataFrame:
             skipinitialspace=True,
             nrows=most,
             low_memory=header.width > 6,  # joining chunks would take longer than parsing them
+            chunksize=_CHUNK,  # so that a refusal does not wait for the whole file
         )
+        for part in reader:
+            n_names = max(len(part[k].cat.categories) for k in wanted[:3])
+            limits.check(body.origin, n_names, most_names, "different names")
+            parts.append(part)
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise _too_many_cells(body.origin, int(line[1]) - 1 + header.skip, header) from None
         raise ValueError(
             f"{body.origin} is cut short or damaged: a quotation mark is never closed."
         ) from None
+    if len(parts) == 1:
+        return parts[0]
+    joined = {k: pd.api.types.union_categoricals([part[k] for part in parts]) for k in wanted}
+    frame = pd.concat([part.drop(columns=wanted) for part in parts])
+    return frame.join(pd.DataFrame(joined))
 
 
 def _too_many_cells(origin: str, row: int, header: Header) -> ValueError:

@@ -150,7 +150,7 @@ def _airline_model(
 
 
 def _check_keywords(name: str, model: Callable[..., Any], fixed: dict[str, Any]) -> None:
-    given = ("network", "seed", "n_airports", "n_routes", "n_layers")
+    given = ("network", "seed", "n_airports", "n_routes", "n_layers", "watch")
     known = [keyword for keyword in inspect.signature(model).parameters if keyword not in given]
     for keyword in set(fixed) - set(known):
         raise ValueError(f"{name} has no keyword {keyword!r}. It has {', '.join(known) or 'none'}.")

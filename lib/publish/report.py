@@ -60,6 +60,10 @@ def report(
     report_folder.check_free(out, [PAGE, NOTEBOOK])
     network, shipped = open_network(files, family, reading)
     family = "highways" if isinstance(network, highways.HighwayNetwork) else "airlines"
+    if shipped:
+        title = title or (
+            shipped.upper() if family == "airlines" else shipped.replace("-", " ").title()
+        )
     title = title or network.name or "Your network"
     tell(f"Read as {family}: {repr(network).rpartition(': ')[2].rstrip('>')}")
     for fate, rows in network.accounting.items():

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lib import airlines, highways
-from lib.formats import limits, read_network, write_table
+from lib.formats import limits, read_network, tables, write_table
 
 MERGED = "merged as repeats or return legs"
 
@@ -264,3 +264,23 @@ def test_stray_spellings_are_merged_unless_the_places_are_listed_apart(files):
     assert airlines.read(*paths, case="keep").n_airports == 5
     listed = files(p_csv="code,lat,lon\nLHR,1,2\nlhr,3,4\n")
     assert airlines.read(*paths, *listed).n_airports == 4
+
+
+def test_a_long_table_is_read_in_parts(files, monkeypatch):
+    text = "line,from,to,n\n" + "".join(f"L{k % 3},a{k},a{k + 1},0\n" for k in range(20))
+    whole = airlines.read(*files(r_csv=text))
+    monkeypatch.setattr(tables, "_CHUNK", 6)
+    assert airlines.read(*files(r_csv=text)) == whole
+    with pytest.raises(ValueError, match="row 22: there are more cells"):
+        airlines.read(*files(r_csv=text + "L,a,b,0,0\n"))
+    monkeypatch.setattr(limits, "NAMES", 4)
+    with pytest.raises(ValueError, match="different names"):
+        airlines.read(*files(r_csv=text))
+
+
+def test_a_footnote_is_not_a_route(files):
+    air = airlines.read(
+        *files(r_csv="line,from,to\n#1,A,B\n\nSource: ONS, London, 2020\n# a, b, c")
+    )
+    assert routes(air) == {("#1", "A", "B")}
+    assert air.accounting["note: comment lines among the rows, skipped"] == 2
