@@ -1,6 +1,7 @@
 """Figures of percolation: a network coming apart on a map, and the paper's grid of curves."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,8 +26,8 @@ _STRATEGIES = {
     "site-degree-descending": "Highest degree first",
     "site-degree-ascending": "Lowest degree first",
     "bond-random": "At random",
-    "bond-min-degree-descending": "By lesser end degree",
-    "bond-max-degree-descending": "By greater end degree",
+    "bond-min-degree-descending": "By lesser end",
+    "bond-max-degree-descending": "By greater end",
     "bond-multiplicity-descending": "Most flown first",
     "bond-multiplicity-ascending": "Least flown first",
 }
@@ -88,7 +89,7 @@ def curve_grid(
 
 
 def excess_chart(table: pd.DataFrame, colors: Mapping[str, str]) -> Figure:
-    """Draw the ``excess`` and ``margin`` in a ``resilience_table``, for the networks in ``colors``."""
+    """Draw a ``resilience_table``'s excess and margin, for the networks named in ``colors``."""
     figure, axes = style.panels(
         _CURVES.values(), columns=4, height=3.9, sharex=True, sharey=True, xlabel="Extra area"
     )
@@ -99,7 +100,7 @@ def excess_chart(table: pd.DataFrame, colors: Mapping[str, str]) -> Figure:
         for place, (name, color) in enumerate(colors.items()):
             found = table.loc[curve, name].loc[list(_STRATEGIES)]
             y = rows + 0.3 * (place - (len(colors) - 1) / 2)
-            look = {"color": color, "fmt": "os^D"[place % 4], "markersize": 3.2}
+            look: dict[str, Any] = {"color": color, "fmt": "os^D"[place % 4], "markersize": 3.2}
             ax.errorbar(found["excess"], y, xerr=found["margin"], label=style.plain(name), **look)
     kinds = {"site": "Airports", "bond": "Routes"}
     labels = [f"{kinds[name[:4]]}: {words.lower()}" for name, words in _STRATEGIES.items()]

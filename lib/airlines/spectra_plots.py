@@ -33,7 +33,8 @@ def levels(ax: Axes, ensembles: Ensembles) -> None:
     """Draw the eigenvalues of each model's first spectrum, in order."""
     for model, (first, *_) in ensembles.items():
         place = np.linspace(0, 1, len(first.eigenvalues))
-        ax.plot(place, first.eigenvalues, color=style.color(model), linewidth=1.1)
+        above = 2 + (model == "real")
+        ax.plot(place, first.eigenvalues, color=style.color(model), linewidth=1.1, zorder=above)
     ax.set(xlabel="Place in the spectrum", ylabel="Eigenvalue $λ$")
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lib import airlines
-from lib.airlines.percolation_plots import attack_map, curve_grid
+from lib.airlines.percolation_plots import attack_map, curve_grid, excess_chart
 
 
 def test_the_map_sorts_airports_as_networkx_does():
@@ -26,4 +26,19 @@ def test_the_grid_has_a_row_per_strategy_and_a_column_per_curve():
     figure = curve_grid({"stargen": runs}, "bond")
     expected = 50 * (runs[0] + runs[1]).iloc[:, 20:].to_numpy().T
     np.testing.assert_allclose([ax.lines[0].get_ydata() for ax in figure.axes], expected)
+    plt.close(figure)
+
+
+def test_the_chart_shows_each_strategys_excess():
+    air = airlines.stargen(30, 80, 3, seed=1)
+    runs = {
+        name: [airlines.resilience(air, seed=k + s) for s in (0, 1)]
+        for name, k in (("a", 0), ("b", 2))
+    }
+    found = airlines.resilience_table(runs)
+    figure = excess_chart(found, {"b": "black"})
+    expected = [found.loc[("layer_max", "b", name), "excess"] for name in airlines.STRATEGIES]
+    np.testing.assert_allclose(
+        figure.axes[3].containers[0].lines[0].get_xdata().astype(float), expected
+    )
     plt.close(figure)
