@@ -8,6 +8,7 @@ from lib.airlines.attachment import binball, stargen
 from lib.airlines.datasets import available, load
 from lib.airlines.distributions import fit_distributions
 from lib.airlines.family import MODELS, free_parameters
+from lib.airlines.market import market
 from lib.airlines.measurements import airport_table, is_hub, layer_table, measure
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import (
@@ -35,6 +36,7 @@ __all__ = [
     "is_hub",
     "layer_table",
     "load",
+    "market",
     "measure",
     "percolate",
     "read",

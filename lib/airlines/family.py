@@ -6,6 +6,7 @@ from functools import partial
 from lib.airlines.angel_multiplex import angel
 from lib.airlines.attachment import binball, stargen
 from lib.airlines.distributions import fit_distributions
+from lib.airlines.market import market, read_off
 from lib.airlines.measurements import FITTING, JUDGING, measure
 from lib.airlines.multiplex import Multiplex
 from lib.inference.family import Family, Model, Range, Recipe
@@ -14,6 +15,7 @@ MODELS: dict[str, Callable[..., Multiplex]] = {
     "binball": binball,
     "stargen": stargen,
     "angel": angel,
+    "market": market,
 }
 """The generators by name."""
 
@@ -23,8 +25,11 @@ PUBLISHED = ("binball", "stargen", "angel")
 def recipe(model: Model, air: Multiplex) -> Recipe:
     """The paper's inputs (Table 4): STARGEN gets the fitted routes per layer, ANGEL all three fits.
 
-    Nothing is searched. Any other model is given the three sizes alone.
+    Nothing is searched. The market model is given three fitting statistics, and any other model
+    the three sizes alone.
     """
+    if model is market:
+        return Recipe(read_off(air))
     given = {stargen: ["routes"], angel: ["layers", "airports", "routes"]}.get(model, [])
     if not given and model is not binball:
         return Recipe()

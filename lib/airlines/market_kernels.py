@@ -1,0 +1,191 @@
+"""The compiled steps of the market model. Airports and airlines are numbered from the largest.
+
+Every choice is a draw by weight, without replacement: divide each weight by its *luck*, an
+exponential random number, and keep the largest. The constants were set once, on the design
+networks of :mod:`lib.airlines.splits`.
+"""
+
+import numpy as np
+from numba import njit
+
+REACH = 0.15
+"""The distance, on a map of side 1, at which nearness has fallen to a half."""
+CROWDING = 14.0
+"""An airport's chance to lead a list falls as exp(-CROWDING * its share of the routes)."""
+LOYALTY = 8.0
+"""The log of the factor by which a partner prefers the routes of its senior."""
+BASES = 200
+"""Routes start from the first so many airports of a list, unless the airline needs more."""
+
+
+@njit(cache=True)
+def nearness(dx: float, dy: float) -> float:
+    """1 at no distance, and falling as its inverse square beyond ``REACH``."""
+    return 1 / (1 + (dx * dx + dy * dy) / REACH**2)
+
+
+@njit(cache=True)
+def best(scores: np.ndarray, k: int) -> np.ndarray:
+    """The positions of the ``k`` highest scores."""
+    return np.argpartition(-scores, k - 1)[:k]
+
+
+@njit(cache=True)
+def first_airlines(
+    xy: np.ndarray,
+    centers: np.ndarray,
+    places: np.ndarray,
+    leader: np.ndarray,
+    takers: np.ndarray,
+    n_remote: int,
+    luck: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each airport's first airline (-1 if all are full), and how regional each airline is.
+
+    The ``takers`` in turn fill up with the remote airports. The other airports, the smallest
+    first, go to large trunk airlines nearby. Every airline keeps one place free for a gateway.
+    """
+    first, free = np.full(len(xy), -1), places - 1
+    regional, left = np.zeros(len(places)), len(xy)
+    for airline in takers:
+        taken = min(free[airline], left - (len(xy) - n_remote))
+        first[left - taken : left] = airline
+        regional[airline] = taken / free[airline]
+        free[airline] -= taken
+        left -= taken
+    regional = regional[leader]
+    appeal = (places / places[0]) ** 8 * 1e-9 ** (regional > 0.5)  # regionals: a last resort
+    running_total = np.zeros(len(places))
+    for airport in range(left - 1, max(left - free.sum(), 0) - 1, -1):
+        total = 0.0
+        for airline in range(len(places)):
+            if free[airline]:
+                dx, dy = xy[airport, 0] - centers[airline, 0], xy[airport, 1] - centers[airline, 1]
+                total += appeal[airline] * nearness(dx, dy) ** 2
+            running_total[airline] = total
+        first[airport] = np.searchsorted(running_total, (1 - luck[airport]) * total)
+        free[first[airport]] -= 1
+    return first, regional
+
+
+@njit(cache=True)
+def choose_routes(
+    xy: np.ndarray,
+    size: np.ndarray,
+    n_routes: int,
+    breadth: float,
+    regional: float,
+    favored: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """One airline's routes, as pairs (base, spoke) of places in its list of airports.
+
+    ``size`` holds logarithms, as do the scores; ``favored`` holds the routes of a partner's
+    senior, with -1 for an airport that is not on this list.
+    """
+    n, trunk = len(xy), 1 - regional
+    rank = np.arange(1.0, n + 1)
+    hubs = breadth * ((n_routes - n + 1) / n + 0.12) ** 1.36
+    pull = -trunk * ((rank - 0.5) / hubs) ** 1.2 - regional * 0.8 * np.log(rank)
+
+    needed = 4 * n_routes // n
+    most = min(n - 1, max(needed, BASES))
+    bases = min(most, max(needed, np.sum(pull > pull[0] - 20)))  # the rest would never win
+    above = np.arange(n)
+    starts = above * (2 * n - above - 1) // 2  # pair (u, v) is at starts[u] + v - u - 1
+    # As many draws whatever the parameters, so that a search sees one seed change smoothly.
+    score = rng.standard_exponential(starts[most])[: starts[bases]]
+    for u, v in favored:
+        if 0 <= u < min(v, bases):
+            score[starts[u] + v - u - 1] *= np.exp(-LOYALTY)
+
+    lifeline = np.arange(-1, n - 1)  # each airport's best route up the list
+    for u in range(bases):
+        for v in range(u + 1, n):
+            pair = starts[u] + v - u - 1
+            near = np.log(nearness(xy[u, 0] - xy[v, 0], xy[u, 1] - xy[v, 1]))
+            worth = pull[u] + trunk * 0.6 * size[v] + 1.4 * (1 + regional) * near
+            score[pair] = worth - np.log(score[pair])
+            if score[pair] > score[lifeline[v]]:
+                lifeline[v] = pair
+    for v in range(1, n):
+        score[lifeline[v]] = np.inf
+
+    routes = np.empty((n_routes, 2), np.int64)
+    for row, pair in enumerate(best(score, n_routes)):
+        u = np.searchsorted(starts, pair + 1) - 1
+        routes[row, 0], routes[row, 1] = u, pair - starts[u] + u + 1
+    return routes
+
+
+@njit(cache=True)
+def grow(
+    xy: np.ndarray,
+    size: np.ndarray,
+    centers: np.ndarray,
+    first: np.ndarray,
+    places: np.ndarray,
+    budgets: np.ndarray,
+    regional: np.ndarray,
+    partner: np.ndarray,
+    breadth: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Let each airline in turn choose its airports, list them and fly. Gives (layer, u, v)."""
+    n, weight = len(xy), np.exp(size)
+    edges, done = np.empty((budgets.sum(), 3), np.int64), 0
+    busy, wish, place = np.zeros(n), np.zeros(n), np.zeros(n, np.int64)
+    listed = np.arange(0)
+    for airline in range(len(places)):
+        luck, more_luck = rng.standard_exponential(n), rng.standard_exponential(n)
+        for i in range(n):
+            near = nearness(xy[i, 0] - centers[airline, 0], xy[i, 1] - centers[airline, 1])
+            wish[i] = -(n + i) if partner[airline] else weight[i] * near**2 / luck[i]
+        if partner[airline]:
+            for rank, i in enumerate(listed):  # the senior's list, in its order
+                wish[i] = -rank
+        must = wish.copy()
+        for i in range(n):
+            if first[i] == airline:
+                must[i] = np.inf
+        chosen = best(must, places[airline])
+
+        standing = np.empty(len(chosen))
+        for k, i in enumerate(chosen):
+            merit = (1 - regional[airline]) * 0.4 * size[i] - CROWDING * busy[i] / len(edges)
+            standing[k] = wish[i] if partner[airline] else merit - np.log(more_luck[i])
+        listed = chosen[np.argsort(-standing)]
+        place[:] = -1
+        for rank, i in enumerate(listed):
+            place[i] = rank
+
+        favored = np.empty((budgets[airline - 1] if partner[airline] else 0, 2), np.int64)
+        for k, (_, u, v) in enumerate(edges[done - len(favored) : done]):
+            favored[k, 0], favored[k, 1] = place[u], place[v]
+        routes = choose_routes(
+            xy[listed], size[listed], budgets[airline], breadth, regional[airline], favored, rng
+        )
+        for base, spoke in routes:
+            u, v = listed[base], listed[spoke]
+            edges[done, 0], edges[done, 1], edges[done, 2] = airline, u, v
+            busy[u] += 1
+            busy[v] += 1
+            done += 1
+    return edges
+
+
+@njit(cache=True)
+def unequal_shares(
+    total: float, trend: np.ndarray, noise: np.ndarray, base: np.ndarray, sd: float, least: float
+) -> np.ndarray:
+    """Shares of ``total`` in proportion to exp(slope * trend + noise).
+
+    The slope, from ``least`` to 16, is the one that gives ``base`` plus the shares this ``sd``.
+    """
+    low, high, shares = least, 16.0, np.zeros(len(trend))
+    for _ in range(20):
+        slope = (low + high) / 2
+        shares = np.exp(slope * trend + noise)
+        shares *= total / shares.sum()
+        low, high = (slope, high) if np.std(base + shares) < sd else (low, slope)
+    return shares
