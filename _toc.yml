@@ -49,6 +49,11 @@ parts:
   - caption: Reference
     chapters:
       - file: reference/glossary
+      - file: reference/teaching
+      - file: reference/commands
       - file: reference/data
       - file: reference/formats
+      - file: reference/cluster
+      - file: reference/performance
+      - file: reference/api
       - file: reference/bibliography

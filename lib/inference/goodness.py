@@ -17,7 +17,8 @@ class AbsoluteTest:
     """How unusual a network is among one model's replicas."""
 
     distance: float
-    """The network's Mahalanobis distance from the replicas."""
+    """The network's Mahalanobis distance from the replicas; infinite if it differs from them in a
+    measurement on which they all agree."""
     p_value: float
     """The share of all the networks, this one included, that lie at least as far out."""
     plain_p_value: float
@@ -60,12 +61,12 @@ def absolute_test(
         farther = _as_far_as_the_first(_distances_from_the_rest(gaps))
     low = betaincinv(farther, n - farther + 1, 0.025) if farther else 0.0
     high = betaincinv(farther + 1, n - farther, 0.975) if farther < n else 1.0
-    mean, sd = ensemble.mean(), ensemble.std()
+    mean, sd = ensemble.mean(), ensemble.std().mask(ensemble.nunique() == 1, 0.0)
     table = pd.DataFrame({"real": real, "mean": mean, "sd": sd})
     table["low"], table["high"] = ensemble.quantile(0.025), ensemble.quantile(0.975)
     table["z"] = ((real - mean) / sd).mask(np.isclose(real, mean, rtol=1e-12, atol=0), 0.0)
     return AbsoluteTest(
-        float(distances[0]),
+        np.inf if np.isinf(table["z"]).any() else float(distances[0]),
         (farther + 1) / (n + 1),
         (plain + 1) / (n + 1),
         (float(low), float(high)),

@@ -22,6 +22,7 @@ def landscape(fit: Fit, ax: Axes, along: str = "decay") -> None:
     ax.plot(
         scores.idxmin(), scores.min(), "o", markersize=11, fillstyle="none", color=look["color"]
     )
+    ax.set_ymargin(0.1)
     log_axes(ax)
 
 
@@ -88,7 +89,7 @@ def gaps(verdict: Verdict, ax: Axes, labels: Mapping[str, str] | None = None) ->
         )  # fmt: skip
     ax.set_yticks(range(len(z)), [(labels or {}).get(name, name) for name in z.index])
     ax.set_ylim(len(z) - 0.5, -0.5)
-    ax.set_xscale("symlog", linthresh=BLAME)
+    ax.set_xscale("symlog", linthresh=BLAME, linscale=0.45)
     ticks = [tick for tick in (-100, -10, -3, 0, 3, 10, 100) if abs(tick) <= edge]
     ax.set_xticks(ticks)
     ax.xaxis.set_major_formatter(ScalarFormatter())
@@ -98,7 +99,8 @@ def gaps(verdict: Verdict, ax: Axes, labels: Mapping[str, str] | None = None) ->
 
 def distances(test: AbsoluteTest, ax: Axes, model: str) -> None:
     """The distances of a model's own replicas, and a black line at the real network's."""
-    bins = np.linspace(0, 1.08 * max(test.distance, test.own_distances.max()), 50)
+    far = max(np.nan_to_num(test.distance, posinf=0), test.own_distances.max())
+    bins = np.linspace(0, 1.08 * far, 50)
     ax.hist(test.own_distances, bins.tolist(), color=style.color(model))
     ax.axvline(test.distance, color="black", label="The network under test")
 

@@ -72,8 +72,11 @@ class Editions:
 
         def role(match: re.Match[str]) -> str:
             kind, shown, target = match[1], match[2], match[3]
-            if kind == "term":
-                return shown
+            known = self._targets if kind == "ref" else self._works
+            if kind == "term" or any(
+                key.strip() not in known for key in (target or shown).split(",")
+            ):
+                return shown  # Sphinx reports a broken reference, with its page
             if kind == "ref":
                 title, file = self._targets[target or shown]
                 words = shown if target else title

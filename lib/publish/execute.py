@@ -83,7 +83,7 @@ def execute(
                 cwd=cwd,
                 progress_bar=progress,
                 start_timeout=300,
-                extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
+                extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
             )
         except papermill.PapermillExecutionError as error:
             trace = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))

@@ -11,6 +11,7 @@ KEY = "routebook_claim"
 """Marks an output that holds a finding."""
 
 UNTESTABLE = "cannot be tested with this data"
+NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,22 @@ def judge(
     subject
         The network judged, for a claim that is judged on several pages.
     """
-    passed = [bool(outcome) for outcome in checks]
-    if not passed:
-        verdict = UNTESTABLE
-    else:
-        verdict = "holds" if all(passed) else "partly" if any(passed) else "does not hold"
+    verdict = overall("holds" if passed else "does not hold" for passed in checks)
     text = (
         f"> **The paper's claim.** {claim}\n>\n> **Our test.** {test}\n>\n"
         f"> **We find.** {figure}\n>\n> **Verdict: {verdict}.**"
     )
     finding = Finding(key, claim, test, figure, verdict, subject)
     display(Markdown(text), metadata={KEY: asdict(finding)})
+
+
+def overall(verdicts: Iterable[str]) -> str:
+    """One verdict from those on several cases: theirs if they agree, and otherwise "partly"."""
+    given = set(verdicts)
+    judged = given - {UNTESTABLE, NOT_RUN}
+    if not judged:
+        return NOT_RUN if NOT_RUN in given else UNTESTABLE
+    return judged.pop() if len(judged) == 1 else "partly"
 
 
 def findings(executed: Path) -> list[Finding]:

@@ -7,6 +7,7 @@ report.
 import base64
 import html
 import io
+import math
 import re
 from collections.abc import Iterable
 from typing import TypeVar
@@ -81,4 +82,6 @@ def table(frame: pd.DataFrame | pd.Series, caption: str = "", *, index: bool = T
 
 
 def _digits(value: float) -> str:
+    if math.isinf(value):
+        return str(value).replace("inf", "∞")
     return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:#.3g}"

@@ -80,7 +80,8 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
         tab.set_content(
             "<style>@page { size: A4; margin: 20mm 28mm } body { font: 10pt sans-serif }"
             "h1 { font-size: 28pt; margin: 0 } h2 { font-size: 11pt; margin: 1em 0 0.3em }"
-            "p { margin: 0.2em 0; border-bottom: 1px dotted #bbb } span { float: right }</style>"
+            "p { display: flex; justify-content: space-between; margin: 0.2em 0;"
+            "border-bottom: 1px dotted #bbb }</style>"
             f"<h1>Roads and Routes</h1><div>How transport networks grow</div>{''.join(rows)}"
         )
         front = len(book.pages)

@@ -1,0 +1,60 @@
+"""Who may import whom."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from lib.locations import ROOT
+
+DRAWING = ("matplotlib", "lib.style", "lib.maps")
+PUBLISHING = ("sphinx", "papermill", "IPython", "jupytext", "lib.publish")
+
+
+def imports(path):
+    """Every module that a file imports, at the top or inside a function."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("from lib import airlines, formats, highways, inference", DRAWING + PUBLISHING),
+        ("import lib.publish.cli as c; c._parser()", ("numpy", "pandas", "sphinx")),
+    ],
+)
+def test_importing_loads_nothing_that_it_does_not_need(code, unwanted):
+    done = subprocess.run(
+        [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert set(done.stdout.split()).isdisjoint(unwanted)
+
+
+def test_models_and_measures_never_import_plotting_or_publishing():
+    for package in ("highways", "airlines", "inference", "formats"):
+        for path in (ROOT / "lib" / package).rglob("*.py"):
+            names = list(imports(path))
+            assert not [name for name in names if name.startswith(PUBLISHING)], path
+            # The two network types reach their maps through plot().
+            if "plots" not in path.as_posix().rpartition("/lib/")[2] and path.stem not in (
+                "network",
+                "multiplex",
+            ):
+                assert not [
+                    name for name in names if name.startswith(DRAWING) or "plots" in name
+                ], path
+
+
+def test_inference_knows_neither_family():
+    for path in (ROOT / "lib" / "inference").glob("*.py"):
+        assert not [
+            name for name in imports(path) if name.startswith(("lib.highways", "lib.airlines"))
+        ], path
