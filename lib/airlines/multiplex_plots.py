@@ -120,6 +120,9 @@ def gaps(real: pd.Series, ensembles: Mapping[str, pd.DataFrame], divisors: pd.Se
     ax.set(ylim=(len(real) - 0.5, -0.5), xlabel="Replicas less real value (% of the real value)")
     if ax.get_xlim()[1] > 300:
         ax.set_xscale("symlog", linthresh=100, linscale=2)
+        low, high = ax.get_xlim()
+        ticks = [t for t in (-1000, -300, -100, -50, 0, 50, 100, 300, 1000, 3000) if low < t < high]
+        ax.set_xticks(ticks)
         ax.xaxis.set_major_formatter("{x:g}")
     style.legend(figure)
     return figure
