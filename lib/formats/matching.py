@@ -96,6 +96,7 @@ def without_strangers(
     foreign = not is_own(places, draft)
     directory = places.directory or (foreign and strangers > max(100, linked.sum()))
     if options.unlinked == "keep" or not (directory or options.unlinked == "drop"):
+        draft.notes["listed places without a link, kept"] += strangers
         return places.rows
     draft.notes["listed places without a link, left out (--unlinked keep keeps them)"] += strangers
     return places.rows[linked]

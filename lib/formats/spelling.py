@@ -26,7 +26,7 @@ def unify_spellings(draft: Draft, options: Options) -> None:
         spellings: dict[str, list[str]] = {}
         for name in +uses:
             spellings.setdefault(folded(name), []).append(name)
-        changes = {}
+        changes: dict[str, str] = {}
         for names in (names for names in spellings.values() if len(names) > 1):
             if not any(len(column.intersection(names)) > 1 for column in listed):
                 usual = max(sorted(names), key=uses.__getitem__)
