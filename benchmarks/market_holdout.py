@@ -50,6 +50,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", help="more networks, as airlines.read takes them")
     parser.add_argument("--design", action="store_true", help="the design networks instead")
     parser.add_argument("--budget", type=int, default=4000, help="networks grown in each search")
+    parser.add_argument("--encoding", default="utf-8", help="of the route tables")
     parser.add_argument("--replicas", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -58,7 +59,10 @@ def main() -> None:
         networks = splits.design_networks()
     else:
         networks = {n: airlines.load(n) for n in splits.HELD_OUT if n in airlines.available()}
-    networks |= {files: splits.part(airlines.read(*files.split(","))) for files in options.tables}
+    networks |= {
+        files: splits.part(airlines.read(*files.split(","), encoding=options.encoding))
+        for files in options.tables
+    }
     rows = {}
     for name, air in networks.items():
         print(f"{name}: {air!r}", flush=True)

@@ -78,7 +78,7 @@ def market(
     Examples
     --------
     >>> market(n_airports=417, n_routes=3588, n_layers=37, seed=1)
-    <Multiplex: 417 airports, 3,588 routes, 37 layers>
+    <Multiplex 'market': 417 airports, 3,588 routes, 37 layers>
     """
     n, m, layers = checked_sizes(n_airports, n_routes, n_layers)
     if n * layers > MAX_CHOICES:
@@ -113,7 +113,7 @@ def market(
     edges = kernels.grow(
         xy, size, centers[leader], first, places, budgets, regional, partner, hub_breadth, rng
     )
-    return Multiplex(edges, n, xy=xy)
+    return Multiplex(edges, n, name="market", xy=xy)
 
 
 def read_off(air: Multiplex) -> dict[str, float]:
