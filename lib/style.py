@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 WIDTH = 7.5
-"""Inches: every figure is as wide as the text, so that lettering has one size throughout."""
+"""Every figure's width in inches, so that lettering has one size throughout."""
 
 # Label, colour (from Okabe and Ito's and Paul Tol's colour-blind-safe sets) and marker.
 _MODELS = {

@@ -12,13 +12,23 @@ DRAWING = ("matplotlib", "lib.style", "lib.maps")
 PUBLISHING = ("sphinx", "papermill", "IPython", "jupytext", "lib.publish")
 
 
-def imports(path):
+def imports(path, skip=lambda node: False):
     """Every module that a file imports, at the top or inside a function."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    nodes = [ast.parse(path.read_text(encoding="utf-8"))]
+    for node in nodes:
+        nodes += [child for child in ast.iter_child_nodes(node) if not skip(child)]
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def is_plot_method(node):
+    return isinstance(node, ast.FunctionDef) and node.name == "plot"
+
+
+def is_for_types(node):
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
 
 
 @pytest.mark.parametrize(
@@ -43,14 +53,9 @@ def test_models_and_measures_never_import_plotting_or_publishing():
         for path in (ROOT / "lib" / package).rglob("*.py"):
             names = list(imports(path))
             assert not [name for name in names if name.startswith(PUBLISHING)], path
-            # The two network types reach their maps through plot().
-            if "plots" not in path.as_posix().rpartition("/lib/")[2] and path.stem not in (
-                "network",
-                "multiplex",
-            ):
-                assert not [
-                    name for name in names if name.startswith(DRAWING) or "plots" in name
-                ], path
+            if "plots" not in str(path.relative_to(ROOT)):
+                names = imports(path, skip=lambda node: is_plot_method(node) or is_for_types(node))
+                assert not [n for n in names if n.startswith(DRAWING) or "plots" in n], path
 
 
 def test_inference_knows_neither_family():

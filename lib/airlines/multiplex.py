@@ -169,7 +169,7 @@ class Multiplex:
 
     @property
     def routes(self) -> pd.DataFrame:
-        """A table with one row per route: layer, source, target."""
+        """A table with one row per route, and columns layer, source and target."""
         layer, source, target = self._edges.T
         ids = self._ids.array
         columns = {
@@ -194,7 +194,7 @@ class Multiplex:
 
     @property
     def edges(self) -> np.ndarray:
-        """The routes as an (m, 3) array of positions: layer, lower airport, higher airport.
+        """The routes as an (m, 3) array of positions (layer, lower airport, higher airport).
 
         Its rows are sorted, and are those of :attr:`routes`.
         """
@@ -224,7 +224,7 @@ class Multiplex:
 
     @property
     def sizes(self) -> dict[str, int]:
-        """What a model is told, as its keywords: served airports, routes and layers."""
+        """What a model is told, as its keywords (served airports, routes and layers)."""
         served = int(np.count_nonzero(self.degrees))
         return {"n_airports": served, "n_routes": self.n_routes, "n_layers": self.n_layers}
 
@@ -235,7 +235,7 @@ class Multiplex:
 
     @property
     def degrees(self) -> np.ndarray:
-        """Each airport's total degree: its routes in all layers."""
+        """Each airport's total degree, which counts its routes in all layers."""
         return np.bincount(self._edges[:, 1:].ravel(), minlength=self.n_airports)
 
     @property
@@ -282,8 +282,8 @@ class Multiplex:
         return graph
 
     def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """Draw the routes; the options are those of ``airlines.drawing.route_map``."""
-        from lib.airlines.drawing import route_map
+        """Draw the routes; the options are those of ``airlines.plots.drawing.route_map``."""
+        from lib.airlines.plots.drawing import route_map
 
         return route_map(self, ax, **options)
 

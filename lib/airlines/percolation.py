@@ -45,7 +45,7 @@ def percolate(
     air
         The multiplex.
     strategy
-        A name from :data:`STRATEGIES` (see :func:`removal_order`), or your own order, which may
+        A name from ``STRATEGIES`` (see :func:`removal_order`), or your own order, which may
         stop early. That is a list of airports, of routes ``(layer, source, target)``, or of pairs
         ``(source, target)`` whose routes are cancelled in all layers in one step; or a table with
         those columns, such as some rows of ``air.routes``.

@@ -56,7 +56,7 @@ class Spectrum:
     eigenvalues: np.ndarray
     """In ascending order."""
     localization_lengths: np.ndarray
-    """Eq. 5, for each eigenvalue's state: from 2.07, on one row, to about the number of rows."""
+    """Eq. 5 for each eigenvalue's state, from 2.07 (on one row) to about the number of rows."""
     padding: np.ndarray
     """Which states belong to an airport in a layer that does not serve it."""
 
@@ -87,26 +87,26 @@ class Spectrum:
 
     @property
     def spacings(self) -> np.ndarray:
-        """Eq. 3: each gap between central eigenvalues, over the mean gap."""
+        """Each gap between central eigenvalues, over the mean gap (Eq. 3)."""
         gaps = np.diff(self.eigenvalues[self.central])
         return gaps / gaps.mean() if gaps.any() else gaps
 
     @property
     def ratios(self) -> np.ndarray:
-        """Eq. 3: the smaller of two adjacent gaps over the larger; NaN if both are zero."""
+        """The smaller of two adjacent gaps over the larger (Eq. 3); NaN if both are zero."""
         before, after = self.spacings[:-1], self.spacings[1:]
         with np.errstate(invalid="ignore"):
             return np.minimum(before, after) / np.maximum(before, after)
 
     @property
     def extended_lengths(self) -> np.ndarray:
-        """The central localisation lengths outside the peak: those that do not round to 2.07."""
+        """The central localisation lengths outside the peak, which do not round to 2.07."""
         lengths = self.localization_lengths[self.central]
         return lengths[lengths > ISOLATED_LENGTH + 0.005]
 
     @property
     def mean_ratio(self) -> float:
-        """The mean of :attr:`ratios`: 0.386 for independent levels, 0.531 for the GOE."""
+        """The mean of ``ratios``; 0.386 for independent levels, 0.531 for the GOE."""
         return _mean(self.ratios)
 
     @property
@@ -116,7 +116,7 @@ class Spectrum:
 
     def plot(self) -> Figure:
         """Draw the spectrum, the density of states, P(s), P(r) and P(localisation length)."""
-        from lib.airlines.spectra_plots import spectrum_panels
+        from lib.airlines.plots.spectra_plots import spectrum_panels
 
         return spectrum_panels({"real": [self]})
 

@@ -56,7 +56,7 @@ class HighwayNetwork:
     ) -> None:
         self._geometry = cities if isinstance(cities, Cities) else Cities(cities)
         self._edges = _checked(edges, len(self._geometry))
-        self._name = name
+        self._name = str(name)
         self._accounting = dict(accounting or {})
 
     @property
@@ -66,7 +66,7 @@ class HighwayNetwork:
 
     @property
     def cities(self) -> pd.DataFrame:
-        """A copy of the table of cities: name, lon, lat, population."""
+        """A copy of the table of cities, with name, lon, lat and population."""
         return self._geometry.table.copy()
 
     @property

@@ -154,7 +154,8 @@ def _lay_paths(
             if mark < 0:
                 break
         size = _path(
-            origin, np.int64(destination), distance, nearest_first, population, decay, from_origin,
+            origin, np.int64(destination),  # type: ignore[arg-type]
+            distance, nearest_first, population, decay, from_origin,
             rng, stops, candidates, weights,
         )  # fmt: skip
         for stop in range(1, size):

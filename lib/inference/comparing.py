@@ -24,12 +24,13 @@ class Verdict:
     """What ``compare`` found. Printed, it says so in a few sentences."""
 
     table: pd.DataFrame
-    """A row per model: ``error`` with its 95% interval, ``log_likelihood``, ``distance``, its
+    """A row per model, with ``error`` and its 95% interval,
+    ``log_likelihood``, ``distance``, its
     replicas' median ``own_distance``, ``p_value``, ``fits``, the measurements ``blamed``, and
     those ``left_out`` because the real value is undefined."""
     best: str
-    """The closest model, whether or not it fits: the maximum-likelihood decision, or the least
-    error if some model has no randomness."""
+    """The closest model, whether or not it fits. It is the maximum-likelihood decision, or the
+    least error if some model has no randomness."""
     real: pd.Series
     """The real network's measurements."""
     fits: dict[str, Fit]

@@ -37,9 +37,8 @@ class Handouts:
 
     def write(self, name: str, content: bytes | str | NotebookNode) -> None:
         """Write one file, unless it is there already and is not as we left it."""
-        if isinstance(content, NotebookNode):
-            content = nbformat.writes(content) + "\n"
-        data, path = content.encode() if isinstance(content, str) else content, self.folder / name
+        text = content if isinstance(content, str | bytes) else nbformat.writes(content) + "\n"
+        data, path = text.encode() if isinstance(text, str) else text, self.folder / name
         if path.exists() and _digest(path.read_bytes()) not in (
             self._written.get(name),
             _digest(data),

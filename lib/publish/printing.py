@@ -60,6 +60,7 @@ def browser() -> Iterator[Any]:
 def print_book(site: Path, pages: list[Page], target: Path) -> None:
     """Print the pages in order, behind a title page with the contents."""
     from pypdf import PdfWriter
+    from pypdf.constants import PageLabelStyle
 
     book, rows = PdfWriter(), []
     with browser() as chromium:
@@ -87,7 +88,7 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
         front = len(book.pages)
         book.merge(0, io.BytesIO(tab.pdf(prefer_css_page_size=True)))
         front = len(book.pages) - front
-    book.set_page_label(0, front - 1, "/r")
-    book.set_page_label(front, len(book.pages) - 1, "/D")
+    book.set_page_label(0, front - 1, PageLabelStyle.LOWERCASE_ROMAN)
+    book.set_page_label(front, len(book.pages) - 1, PageLabelStyle.DECIMAL)
     book.add_metadata({"/Title": "Roads and Routes"})
     book.write(target)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 import subprocess
 import sys
@@ -58,7 +59,12 @@ def render(
             _write(stage / f"{page.name}.md", _not_run(page) if page.is_notebook else page.text)
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     flags = ["-W", "-n", "--keep-going", "--all", "-q"]
-    done = subprocess.run([*command, str(stage), *flags], capture_output=True, text=True)
+    done = subprocess.run(
+        [*command, str(stage), *flags],
+        capture_output=True,
+        text=True,
+        env={**os.environ, "NO_COLOR": "1"},
+    )
     if done.returncode:
         warnings = [line for line in done.stderr.splitlines() if re.search("WARNING|ERROR", line)]
         details = "\n".join(warnings) or done.stderr

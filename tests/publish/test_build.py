@@ -15,7 +15,7 @@ from lib.publish.execute import execute, with_parameters
 pytestmark = pytest.mark.xdist_group("small book")
 
 HEAD = "---\nkernelspec:\n  display_name: Python 3\n  language: python\n  name: python3\n---\n\n"
-TOC = "format: jb-book\nroot: index\nparts:\n  - caption: Part\n    chapters:\n      - file: part/two\n"
+TOC = "{format: jb-book, root: index, parts: [{caption: Part, chapters: [file: part/two]}]}"
 
 
 def cell(source, tag=""):
