@@ -1,5 +1,6 @@
 """The airline paper's own two networks, which we may not redistribute: fetching and opening."""
 
+import hashlib
 import json
 import os
 import zipfile
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from platformdirs import user_cache_path
 
 from lib.airlines.multiplex import Multiplex
 
@@ -21,9 +23,7 @@ ARCHIVES = {
 
 def folder() -> Path:
     """Where the archives are kept: the folder named by ``ROUTEBOOK_DATA``, or the user's cache."""
-    import pooch
-
-    return Path(os.environ.get("ROUTEBOOK_DATA") or pooch.os_cache("routebook")).expanduser()
+    return Path(os.environ.get("ROUTEBOOK_DATA") or user_cache_path("routebook")).expanduser()
 
 
 def path(name: str) -> Path:
@@ -86,15 +86,13 @@ def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
 
 def open_archive(name: str) -> Multiplex:
     """EATN or USATN, from its fetched archive."""
-    import pooch
-
     file = path(name)
     if not file.is_file():
         raise ValueError(
             f"{name} is not shipped with the book, and is not in {folder()}. Run `routebook fetch` "
             f"to download it, or set ROUTEBOOK_DATA to a folder that holds {file.name}."
         )
-    if pooch.file_hash(str(file)) != ARCHIVES[name][1]:
+    if hashlib.sha256(file.read_bytes()).hexdigest() != ARCHIVES[name][1]:
         raise ValueError(f"{file} is damaged. Run `routebook fetch` to download it again.")
     with zipfile.ZipFile(file) as archive:
         return _eatn(archive) if name == "eatn" else _usatn(archive)

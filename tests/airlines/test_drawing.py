@@ -8,7 +8,8 @@ import pytest
 from matplotlib.collections import LineCollection
 
 from lib import airlines, style
-from lib.airlines import Multiplex, charts, layer_plots, multiplex_plots, topology
+from lib.airlines import Multiplex, topology
+from lib.airlines.plots import charts, layer_plots, multiplex_plots
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lib import airlines
-from lib.airlines.percolation_plots import attack_map, curve_grid, excess_chart
+from lib.airlines.plots.percolation_plots import attack_map, curve_grid, excess_chart
 
 
 def test_the_map_sorts_airports_as_networkx_does():

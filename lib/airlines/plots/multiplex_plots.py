@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lib import style
-from lib.airlines import charts
+from lib.airlines.plots import charts
 from lib.airlines.topology import PowerLaw, Profile, Profiles, at_least, cosine_similarity
 from lib.inference.plots import log_axes
 

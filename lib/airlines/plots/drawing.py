@@ -58,7 +58,7 @@ def route_map(
         drawn = places.reindex(columns=["x", "y"]).select_dtypes("number").dropna(axis=1)
         xy = drawn.to_numpy(dtype=float) if drawn.shape[1] == 2 else _springs(ax, pairs, degree)
     xy = np.where(np.isfinite(xy) & (degree > 0)[:, None], xy, np.nan)
-    hubs = np.flatnonzero(is_hub(degree, part.n_routes)) if part.n_layers == 1 else []
+    hubs = np.flatnonzero(is_hub(degree, part.n_routes) & (part.n_layers == 1))
     if model is None:
         model = air.name if air.name in air.family.models else "real"
     sketch(ax, xy, pairs, hubs=hubs, color=style.color(model), degree=degree)
@@ -116,7 +116,7 @@ def sketch(
     pairs: np.ndarray,
     *,
     color: str,
-    hubs: Any = (),
+    hubs: np.ndarray,
     degree: np.ndarray | None = None,
 ) -> None:
     """Draw links between points. A dot grows with its ``degree``, and hubs are orange diamonds."""
@@ -128,9 +128,10 @@ def sketch(
     ax.add_collection(lines, autolim=False)
     weight = 0.35 if degree is None else 0.15 + np.sqrt(degree / degree.max())
     area = np.clip(70 * room, 8, 45) * weight
-    ax.scatter(*xy.T, s=area, color="#222222", edgecolors="white", linewidths=0.25, zorder=3)
+    x, y = xy.T
+    ax.scatter(x, y, s=area, color="#222222", edgecolors="white", linewidths=0.25, zorder=3)
     look: dict[str, Any] = {"marker": "D", "edgecolors": "white", "linewidths": 0.6, "zorder": 4}
-    ax.scatter(*xy[list(hubs)].T, s=np.clip(130 * room, 26, 60), color=HUB, **look)
+    ax.scatter(x[hubs], y[hubs], s=np.clip(130 * room, 26, 60), color=HUB, **look)
 
 
 def _frame(ax: Axes, xy: np.ndarray) -> None:
@@ -165,11 +166,11 @@ def _name_busiest(
     limits = np.array([ax.get_xlim(), ax.get_ylim()])
     inches = style.WIDTH * ax.get_position(original=True).width
     clear = np.ptp(limits[0]) / inches * np.array([0.4, 0.17])
-    in_view = ((xy > limits[:, 0]) & (xy < limits[:, 1])).all(axis=1)
+    inside = (xy > limits[:, 0]) & (xy < limits[:, 1])
     halo = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.6}
     named: list[int] = []
     for airport in np.argsort(-degree, kind="stable")[:most]:
-        if in_view[airport] and (abs(xy[named] - xy[airport]) > clear).any(axis=1).all():
+        if inside[airport].all() and (abs(xy[named] - xy[airport]) > clear).any(axis=1).all():
             named.append(airport)
             look: dict[str, Any] = {"fontsize": 8, "bbox": halo, "zorder": 5, "xytext": (4, 4)}
             ax.annotate(short(names[airport]), xy[airport], textcoords="offset points", **look)

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lib import style
-from lib.airlines.drawing import short
+from lib.airlines.plots.drawing import short
 from lib.airlines.topology import Profile, Profiles
 
 
@@ -46,7 +46,8 @@ def boxes(
     ax.add_collection(LineCollection(whiskers, colors=colors, linewidths=1))
     ax.add_collection(PolyCollection(bodies, facecolors=colors, linewidths=0, zorder=2))
     ax.add_collection(LineCollection(medians, colors="#222222", linewidths=1, zorder=3))
-    ax.scatter(*turned(dots).T, s=5, c=dot_colors or "none", linewidths=0)
+    x, y = turned(dots).T
+    ax.scatter(x, y, s=5, c=dot_colors or "none", linewidths=0)
     ax.autoscale_view()
     ax.set(**{"ylim": (place + 0.6, -0.6)} if across else {"xlim": (-0.6, place + 0.6)})
 
@@ -67,7 +68,7 @@ def model_curves(
     """Each model's mean curve inside the central 90% of its replicas, under the real one."""
     for name, group in profiles.items():
         look = {"zorder": 3} if name == "real" else {"marker": style.marker(name), "markevery": 0.2}
-        style.band(ax, x, [curve(one) for one in group], name, **look)
+        style.band(ax, x, np.array([curve(one) for one in group]), name, **look)
 
 
 def name_layers(ax: Axes, names: Sequence[object], order: str) -> None:

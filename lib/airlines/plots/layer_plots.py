@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from lib import style
-from lib.airlines import charts
 from lib.airlines.distributions import ShiftedExponential, fitted_counts
-from lib.airlines.drawing import HUB, NEW, layer_sketch
 from lib.airlines.multiplex import Multiplex
+from lib.airlines.plots import charts
+from lib.airlines.plots.drawing import HUB, NEW, layer_sketch
 from lib.airlines.topology import Profile, Profiles, at_least, overlap
 from lib.inference.plots import log_axes
 
@@ -25,7 +26,7 @@ _TITLES = {
     "s_metric": "s-metric",
     "hubs": "Hubs",
 }
-_FITTED = {"color": "#117733", "linestyle": "--", "label": "Fitted"}
+_FITTED: dict[str, Any] = {"color": "#117733", "linestyle": "--", "label": "Fitted"}
 
 
 def overview(real: Profile) -> Figure:
@@ -36,9 +37,9 @@ def overview(real: Profile) -> Figure:
     grid = axes[0].get_gridspec()
     assert grid is not None
     grid.set_height_ratios([3, 0.7])
-    for column in (0, 2):
-        axes[column + 1].remove()
-        axes[column].set_subplotspec(grid[0, column : column + 2])
+    for left in (0, 2):
+        axes[left + 1].remove()
+        axes[left].set_subplotspec(grid[0, left : left + 2])
     order = np.argsort(real.layers["airports"].to_numpy(), kind="stable")
     for column, mark, color in (("routes", "s", NEW), ("airports", "o", "black")):
         sizes = real.layers[column].to_numpy()[order]

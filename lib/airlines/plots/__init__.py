@@ -1,0 +1,1 @@
+"""Figures of multiplexes, shared by the chapters and the reports."""
