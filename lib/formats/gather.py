@@ -10,6 +10,7 @@ from lib.formats import columns, muxviz, siblings, text
 from lib.formats.draft import Draft
 from lib.formats.geojson import add_geojson
 from lib.formats.graphs import add_gml, add_graphml
+from lib.formats.lines import places_at_ends
 from lib.formats.matching import coverage, ends_of
 from lib.formats.multinet import add_multinet
 from lib.formats.options import COLUMN_OPTIONS, Options, how, quoted
@@ -48,6 +49,7 @@ def gather(files: Sequence[File], options: Options, family: str | None) -> Draft
     main = draft.links[0].path if draft.links else paths[0]
     if not draft.places:
         _find_places(draft, main, options, family or draft.family)
+    draft.places = draft.places or places_at_ends(draft.lines, draft.links)
     if draft.links and not draft.layer_names and "layer" in draft.links[0].rows:
         _find_layers(draft, main, options)
     check_used(draft, options)

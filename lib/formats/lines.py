@@ -6,10 +6,28 @@ import numpy as np
 import pandas as pd
 
 from lib import earth
+from lib.formats.draft import Links, Places
 from lib.highways.network import HighwayNetwork
 
 TOUCH_KM = 0.05
 """A line that ends this near a city ends at that city."""
+
+
+def places_at_ends(lines: list[object], links: list[Links]) -> list[Places]:
+    """The places that lines name as their ends, if each name keeps to one spot."""
+    import shapely
+
+    if not lines or None in lines or sum(len(table.rows) for table in links) != len(lines):
+        return []
+    names = pd.concat([table.rows[end] for end in ("source", "target") for table in links])
+    xy, line = shapely.get_coordinates(lines, return_index=True)
+    first, last = xy[np.diff(line, prepend=-1) != 0], xy[np.diff(line, append=-1) != 0]
+    ends = pd.DataFrame(np.vstack([first, last]), names.astype(str).to_numpy(), ["lon", "lat"])
+    spots = ends.groupby(level=0, sort=False).first()
+    astray = earth.great_circle_km(*ends.to_numpy().T, *spots.loc[ends.index].to_numpy().T)
+    if "" in spots.index or astray.max() > np.median(earth.great_circle_km(*first.T, *last.T)) / 5:
+        return []
+    return [Places(links[0].path.name, spots.reset_index(names="node"), ["node"])]
 
 
 def link_by_position(

@@ -72,6 +72,9 @@ def parse_table(stream: TextIO, origin: str, options: Options) -> Table | None:
     limits.check(origin, len(frame) - 1, most, f"rows in a table of {header.width} columns")
     frame.index += header.skip
     notes = Counter({"line breaks inside quoted cells": max(0, body.lines - len(frame))})
+    if header.headings is None:
+        title = [line for line in lines[: header.skip] if re.match(r"\W*\w", line)]
+        notes["lines above the table, taken for a title"] = len(title)
     notes["comment lines among the rows, skipped"] = body.remarks
 
     for row in frame.index[frame[header.width] != b""][:1]:

@@ -138,3 +138,9 @@ def test_projected_geojson(files):
     crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32631"}}
     roads = highways.read(*files(g_geojson=collection(road, crs=crs)))
     assert roads.lengths == pytest.approx([111.2], abs=0.1)
+
+
+def test_named_lines_alone_meet_although_roughly_drawn(files):
+    text = collection(line((0, 0), (1, 0), u="A", v="B"), line((1.01, 0), (2, 0), u="B", v="C"))
+    roads = highways.read(*files(g_geojson=text))
+    assert dict(zip(roads.cities["name"], roads.degrees, strict=True)) == {"A": 1, "B": 2, "C": 1}
