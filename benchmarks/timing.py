@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -27,6 +28,13 @@ def peak_megabytes(code: str) -> float:
         [sys.executable, "-c", f"{code}\n{peak}"], capture_output=True, text=True, check=True
     )
     return int(done.stdout.split()[-1]) / 1024
+
+
+def peak_while(work: Callable[[], object]) -> float:
+    """The peak resident megabytes of this process during ``work``. Linux only."""
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the earlier peak
+    work()
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def side_by_side(work: str, ours: float, peer: float, target: float) -> None:

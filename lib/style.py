@@ -99,7 +99,8 @@ def band(ax: Axes, x: ArrayLike, curves: ArrayLike, model: str, **line: Any) -> 
     """Draw the mean of ``curves`` (a row per replica) inside their central 90%."""
     values = np.asarray(curves, dtype=float)
     line = {"color": color(model), "label": plain(label(model)), **line}
-    low, high = np.nanquantile(values, [0.05, 0.95], axis=0)
+    quantile = np.nanquantile if np.isnan(values).any() else np.quantile  # the first is far slower
+    low, high = quantile(values, [0.05, 0.95], axis=0)
     ax.fill_between(x, low, high, color=line["color"], alpha=0.22, linewidth=0)
     ax.plot(x, np.nanmean(values, axis=0), **line)
 

@@ -1,0 +1,34 @@
+"""The book's builds from nothing, and the time of each page within them."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from benchmarks.commands import ROUTEBOOK, row
+from lib.locations import ROOT
+from lib.publish.contents import contents
+
+TARGETS = {"quick": "300 s", "standard": "900 s", "full": ""}
+
+
+def main(sizes: list[str]) -> None:
+    pages = {page.name: "" for page in contents(ROOT)[1] if page.is_notebook}
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            row(
+                f"`routebook build`, {size}",
+                TARGETS[size],
+                [ROUTEBOOK, "build", "--size", size],
+                folder,
+            )
+            for name in pages:
+                ran = nbformat.read(Path(folder, "_build", "executed", f"{name}.ipynb"), 4)
+                pages[name] += f" {ran.metadata.papermill.duration:.0f} s |"
+    for name, times in pages.items():
+        print(f"| {name} |{times}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(TARGETS))
