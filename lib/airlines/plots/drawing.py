@@ -121,7 +121,7 @@ def sketch(
 ) -> None:
     """Draw links between points. A dot grows with its ``degree``, and hubs are orange diamonds."""
     room = style.WIDTH * ax.get_position(original=True).width / np.sqrt(len(xy))
-    opacity = float(np.clip(30 / (len(pairs) + 1) ** 0.68, 0.03, 0.9))
+    opacity = float(np.clip(45 / (len(pairs) + 1) ** 0.8, 0.03, 0.9))
     opacity = opacity if color == style.color("real") else np.sqrt(opacity)
     width = float(np.clip(2.2 * room, 0.45, 1.3))
     lines = LineCollection(list(xy[pairs]), color=color, linewidth=width, alpha=opacity)

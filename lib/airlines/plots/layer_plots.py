@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from lib import style
 from lib.airlines.distributions import ShiftedExponential, fitted_counts
@@ -161,6 +162,7 @@ def replication(layers: pd.DataFrame, replicas: pd.DataFrame) -> Figure:
     for ax, column in zip(axes, columns, strict=True):
         charts.boxes(ax, [replicas.loc[name, column] for name in layers.index], "angel")
         ax.plot(layers[column].to_numpy(), "o-", color="black", lw=1, ms=3, zorder=4, label="Real")
+    axes[3].yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes[0].fill_between([], [], color=style.color("angel"), label="ANGEL's replicas")
     axes[1].plot(layers["density"].to_numpy(), ":", color="#666666", label="Density of both")
     for ax in axes[2:]:
