@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
 WIDTH = 7.5
@@ -30,7 +31,15 @@ _MODELS = {
     "market": ("Market", "#332288", "D"),
 }
 
+# Fonts that Windows, macOS and Linux bring for scripts which Matplotlib's own font lacks.
+_OTHER_SCRIPTS = (
+    "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI",
+    "Arial Unicode MS", "Noto Sans CJK SC", "Noto Sans CJK JP", "Droid Sans Fallback",
+    "Noto Sans Devanagari", "Noto Sans Thai",
+)  # fmt: skip
+
 RC: Any = {
+    "font.family": ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(get_font_names()))],
     "figure.figsize": (WIDTH, 3.6),
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.06,

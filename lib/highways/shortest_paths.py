@@ -23,9 +23,8 @@ def edge_betweenness(n: int, edges: np.ndarray, lengths: np.ndarray) -> np.ndarr
     done, rank, first, upward, ends, length, ways, arc_of = _contract(n, edges, lengths, most_arcs)
     if not done:
         return _by_dijkstra(n, edges, lengths)
-    top = rank[ends[upward]]
-    flow = np.zeros(len(length))
-    flow[upward // 2] = _climb_and_descend(first, top, length[upward // 2], ways[upward // 2])
+    useful = _useful(first, upward, ends, length, arc_of)
+    flow = _climb_and_descend(first, upward // 2, rank[ends[upward]], useful, length, ways)
     return _unpack(first, upward, ends, length, ways, arc_of, flow, lengths)
 
 
@@ -98,8 +97,31 @@ def _contract(n: int, edges: np.ndarray, lengths: np.ndarray, most_arcs: int) ->
 
 
 @njit(cache=True)
+def _useful(
+    first: np.ndarray, upward: np.ndarray, ends: np.ndarray, length: np.ndarray, arc_of: np.ndarray
+) -> np.ndarray:
+    """Which arcs are shortest paths themselves, and not beaten by a way through higher cities."""
+    best = length.copy()
+    for city in range(len(first) - 2, -1, -1):
+        for i in range(first[city], first[city + 1]):
+            for j in range(first[city], i):
+                a, b = upward[i] // 2, upward[j] // 2
+                across = best[arc_of[ends[upward[i]], ends[upward[j]]]]
+                best[a], best[b] = min(best[a], best[b] + across), min(best[b], best[a] + across)
+    useful = np.empty(len(length), np.bool_)
+    for arc in range(len(length)):
+        useful[arc] = _no_longer(length[arc], best[arc])
+    return useful
+
+
+@njit(cache=True)
 def _climb_and_descend(
-    first: np.ndarray, top: np.ndarray, length: np.ndarray, ways: np.ndarray
+    first: np.ndarray,
+    arcs: np.ndarray,
+    top: np.ndarray,
+    useful: np.ndarray,
+    length: np.ndarray,
+    ways: np.ndarray,
 ) -> np.ndarray:
     """The traffic on each path of each upward arc, with one unit between every two cities.
 
@@ -108,9 +130,13 @@ def _climb_and_descend(
     n, n_arcs = len(first) - 1, len(top)
     row_of = _postorder(first, top)
     begin, end = np.empty(n, np.int64), np.empty(n, np.int64)
+    arc, above, kept = np.empty(n_arcs, np.int64), np.empty(n_arcs, np.int64), 0
     for city in range(n):
-        begin[row_of[city]], end[row_of[city]] = first[city], first[city + 1]
-    top = row_of[top]
+        begin[row_of[city]] = kept
+        for place in range(first[city], first[city + 1]):
+            arc[kept], above[kept] = arcs[place], row_of[top[place]]
+            kept += useful[arcs[place]]
+        end[row_of[city]] = kept
     steps = np.empty((2 * n_arcs + n, 3), np.int64)
     state = np.empty((3, 2 * n, LANES))
     flow = np.zeros(n_arcs)
@@ -120,17 +146,17 @@ def _climb_and_descend(
         reached[start : min(n, start + LANES)] = start
         for city in range(start, n):
             if reached[city] == start:
-                for arc in range(begin[city], end[city]):
-                    n_steps = _add_step(steps, n_steps, city, top[arc], arc)
-                    reached[top[arc]] = start
+                for k in range(begin[city], end[city]):
+                    n_steps = _add_step(steps, n_steps, city, above[k], arc[k])
+                    reached[above[k]] = start
         # Each pair is counted from its lower city, so nothing below the sources matters.
         for city in range(n - 1, start - 1, -1):
             before = n_steps
             if reached[city] == start:
                 n_steps = _add_step(steps, n_steps, city, n + city, -1)
-            for arc in range(begin[city], end[city]):
-                if reached[n + top[arc]] == start:
-                    n_steps = _add_step(steps, n_steps, n + top[arc], n + city, arc)
+            for k in range(begin[city], end[city]):
+                if reached[n + above[k]] == start:
+                    n_steps = _add_step(steps, n_steps, n + above[k], n + city, arc[k])
             if n_steps > before:
                 reached[n + city] = start
         rows = np.flatnonzero(reached == start)
