@@ -61,5 +61,5 @@ def gallery(networks: Mapping[str, HighwayNetwork], *, columns: int = 3) -> Figu
     """A map of each network under its title, with the largest city named."""
     figure, axes = style.panels(networks, columns=columns, height=style.WIDTH / max(columns, 2))
     for ax, network in zip(axes, networks.values(), strict=True):
-        network.plot(ax, labels=1)
+        network.plot(ax, labels=1).set_anchor("N")
     return figure

@@ -135,7 +135,7 @@ def _journeys(pairs: np.ndarray, d: np.ndarray, by_road: np.ndarray) -> np.ndarr
         for city in range(len(by_road)):
             left = np.int32(left + (to_i[city] + length < to_j[city]))
             right = np.int32(right + (to_j[city] + length < to_i[city]))
-        journeys[pair] = max(left * right, 1)
+        journeys[pair] = max(int(left * right), 1)
     return journeys
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from scipy.spatial import KDTree
 
 from lib import earth
 
-Lines = Iterable[shapely.Geometry] | shapely.Geometry | str | PathLike[str]
+Lines: TypeAlias = Iterable[shapely.Geometry] | shapely.Geometry | str | PathLike[str]
 
 STEP_DEGREES = 0.01
 """Points lie at most this far apart along a road: about a kilometre."""
