@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
@@ -48,7 +49,7 @@ RC: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#555555",
-    "axes.prop_cycle": mpl.cycler(color=["#444444", "#8C6D31", "#AA4499", "#117733", "#88AACC"]),
+    "axes.prop_cycle": cycler(color=["#444444", "#8C6D31", "#AA4499", "#117733", "#88AACC"]),
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
     "legend.frameon": False,
@@ -116,8 +117,8 @@ def band(ax: Axes, x: ArrayLike, curves: ArrayLike, model: str, **line: Any) -> 
 
 def legend(figure: Figure, columns: int = 5) -> None:
     """One legend under the figure for everything labelled in its panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)

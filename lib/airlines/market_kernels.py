@@ -142,8 +142,8 @@ def grow(
             near = nearness(xy[i, 0] - centers[airline, 0], xy[i, 1] - centers[airline, 1])
             wish[i] = -(n + i) if partner[airline] else weight[i] * near**2 / luck[i]
         if partner[airline]:
-            for rank, i in enumerate(listed):  # the senior's list, in its order
-                wish[i] = -rank
+            for rank, airport in enumerate(listed):  # the senior's list, in its order
+                wish[airport] = -rank
         must = wish.copy()
         for i in range(n):
             if first[i] == airline:
@@ -156,8 +156,8 @@ def grow(
             standing[k] = wish[i] if partner[airline] else merit - np.log(more_luck[i])
         listed = chosen[np.argsort(-standing)]
         place[:] = -1
-        for rank, i in enumerate(listed):
-            place[i] = rank
+        for rank, airport in enumerate(listed):
+            place[airport] = rank
 
         favored = np.empty((budgets[airline - 1] if partner[airline] else 0, 2), np.int64)
         for k, (_, u, v) in enumerate(edges[done - len(favored) : done]):

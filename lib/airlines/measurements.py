@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.airlines import graphs
+from lib import graphs
 from lib.airlines.components import largest_after_closures
 from lib.airlines.multiplex import Copies, Multiplex
 

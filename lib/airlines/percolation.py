@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.airlines import graphs, identifiers
+from lib import graphs
+from lib.airlines import identifiers
 from lib.airlines.components import largest_curves, removal_steps
 from lib.airlines.multiplex import Copies, Multiplex
 from lib.arguments import Seed, generator

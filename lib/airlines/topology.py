@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.airlines import graphs
+from lib import graphs
 from lib.airlines.angel_multiplex import angel_layer
 from lib.airlines.measurements import airport_table, layer_table, measure
 from lib.airlines.multiplex import Multiplex

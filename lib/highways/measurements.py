@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
+from lib import graphs
 from lib.highways.network import HighwayNetwork
 from lib.highways.shortest_paths import edge_betweenness
 
@@ -61,16 +62,17 @@ def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
 def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float]:
     """The columns of ``measure_cities`` as rows, and the mean path length."""
     n, edges, lengths = network.n_cities, network.edges, network.lengths
-    first, neighbors, km = _adjacency(n, edges, lengths)
+    first, neighbors = graphs.adjacency(n, edges)
     columns = np.zeros((7, n))
     _rings(first, neighbors, columns[4:])
     if not network.geometry.located:
         columns[:4] = np.nan
         return columns, np.nan
-    _surroundings(first, neighbors, km, columns[:3])
+    _surroundings(first, neighbors, edges, lengths, columns[:3])
     traffic = edge_betweenness(n, edges, lengths)
     # A path through a city uses two of its edges, and a path that ends there uses one.
-    reachable = _reachable(first, neighbors)
+    component = graphs.components(first, neighbors)
+    reachable = np.bincount(component)[component] - 1
     through = (np.bincount(edges.ravel(), traffic.repeat(2), n) - reachable) / 2
     columns[3] = np.maximum(through, 0) * 2 / max((n - 1) * (n - 2), 1)
     return columns, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
@@ -87,48 +89,27 @@ def _correlation(ends: np.ndarray) -> float:
 
 
 @njit(cache=True)
-def _adjacency(n: int, edges: np.ndarray, lengths: np.ndarray) -> tuple:
-    """City c's neighbours, and the km to each, are at ``first[c]:first[c + 1]``."""
-    first = np.zeros(n + 2, np.int64)
-    for edge in range(len(edges)):
-        first[edges[edge, 0] + 2] += 1
-        first[edges[edge, 1] + 2] += 1
-    for city in range(n):
-        first[city + 2] += first[city + 1]
-    neighbors, km = np.empty(2 * len(edges), np.int64), np.empty(2 * len(edges))
-    for edge in range(len(edges)):
-        for side in range(2):
-            city = edges[edge, side]
-            place = first[city + 1]
-            neighbors[place], km[place] = edges[edge, 1 - side], lengths[edge]
-            first[city + 1] += 1
-    return first[:-1], neighbors, km
-
-
-@njit(cache=True)
 def _surroundings(
-    first: np.ndarray, neighbors: np.ndarray, km: np.ndarray, out: np.ndarray
+    first: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, km: np.ndarray, out: np.ndarray
 ) -> None:
     """Fill three rows of zeros: strength, neighbour strength and Barrat's clustering."""
     n = len(first) - 1
-    beside = np.full(n, -1)
-    for city in range(n):
-        for place in range(first[city], first[city + 1]):
-            out[0, city] += km[place]
-    for city in range(n):
-        degree = first[city + 1] - first[city]
-        for place in range(first[city], first[city + 1]):
-            beside[neighbors[place]] = city
-            out[1, city] += out[0, neighbors[place]] / degree
-        if degree > 1:
-            closed = weight = 0.0
-            for place in range(first[city], first[city + 1]):
-                neighbor, triangles = neighbors[place], 0
-                for onward in range(first[neighbor], first[neighbor + 1]):
-                    triangles += beside[neighbors[onward]] == city
-                closed += triangles / km[place]
-                weight += 1 / km[place]
-            out[2, city] = closed / (weight * (degree - 1))
+    beside, weight = np.full(n, -1), np.zeros(n)
+    for edge in range(len(edges)):
+        for side in range(2):
+            out[0, edges[edge, side]] += km[edge]
+            weight[edges[edge, side]] += 1 / km[edge]
+    for edge in range(len(edges)):
+        u, v, triangles = edges[edge, 0], edges[edge, 1], 0
+        if beside[v] != u:  # edges come sorted, so each u marks its neighbours once
+            for place in range(first[u], first[u + 1]):
+                beside[neighbors[place]] = u
+        for place in range(first[v], first[v + 1]):
+            triangles += beside[neighbors[place]] == u
+        for city, other in ((u, v), (v, u)):
+            degree = first[city + 1] - first[city]
+            out[1, city] += out[0, other] / degree
+            out[2, city] += triangles / km[edge] / (weight[city] * max(degree - 1, 1))
 
 
 @njit(cache=True)
@@ -159,22 +140,3 @@ def _rings(first: np.ndarray, neighbors: np.ndarray, out: np.ndarray) -> None:
             hops[neighbors[place]] = 3
         for member in range(size):
             hops[ring[member]] = 3
-
-
-@njit(cache=True)
-def _reachable(first: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
-    """For each city, the number of others in its component."""
-    n = len(first) - 1
-    others, queue = np.full(n, -1), np.empty(n, np.int64)
-    for start in range(n):
-        if others[start] < 0:
-            others[start], queue[0], done, size = 0, start, 0, 1
-            while done < size:
-                for place in range(first[queue[done]], first[queue[done] + 1]):
-                    if others[neighbors[place]] < 0:
-                        others[neighbors[place]], queue[size] = 0, neighbors[place]
-                        size += 1
-                done += 1
-            for member in range(size):
-                others[queue[member]] = size - 1
-    return others

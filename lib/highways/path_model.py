@@ -75,7 +75,7 @@ def gpn_path(
         raise ValueError(f"Give two different cities from 0 to {network.n_cities - 1}, not {ends}.")
     rule = _rule(network.geometry, decay, measured_from)
     stops, scratch = np.empty((2, network.n_cities), np.int64), np.empty(network.n_cities)
-    size = _path(*ends, *rule, generator(seed), stops[0], stops[1], scratch)
+    size = _path(ends[0], ends[1], *rule, generator(seed), stops[0], stops[1], scratch)
     return stops[0, :size].tolist()
 
 

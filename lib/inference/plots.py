@@ -72,9 +72,18 @@ def decision_regions(verdict: Verdict, ax: Axes) -> None:
     tints = ListedColormap([style.color(name) for name in classifier.models])
     ax.pcolormesh(x, y, winner, cmap=tints, vmin=0, vmax=2, alpha=0.14, rasterized=True)
     for name, cloud in classifier.clouds.items():
-        look = {"color": style.color(name), "marker": style.marker(name), "linewidths": 0}
-        ax.scatter(*cloud.T, s=9, alpha=0.7, label=style.plain(style.label(name)), **look)  # type: ignore[arg-type]
-    ax.scatter(*real.T, s=170, marker="*", color="black", edgecolors="white", label="Real")
+        ax.scatter(
+            cloud[:, 0],
+            cloud[:, 1],
+            s=9,
+            alpha=0.7,
+            linewidths=0,
+            color=style.color(name),
+            marker=style.marker(name),
+            label=style.plain(style.label(name)),
+        )
+    x, y = real.T
+    ax.scatter(x, y, s=170, marker="*", color="black", edgecolors="white", label="Real")
 
 
 def gaps(verdict: Verdict, ax: Axes, labels: Mapping[str, str] | None = None) -> None:

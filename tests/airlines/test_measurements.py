@@ -3,8 +3,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import airlines
-from lib.airlines import Multiplex, graphs
+from lib import airlines, graphs
+from lib.airlines import Multiplex
 from tests.oracles import airlines as oracle
 
 

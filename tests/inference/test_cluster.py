@@ -15,13 +15,18 @@ from lib.inference import cluster
 from lib.publish.cli import main
 
 ENGLAND = highways.load("england")
-experiment = partial(inference.compare, ENGLAND, ["waxman", "gpn"], replicas=20, search_replicas=3, seed=1)
+experiment = partial(
+    inference.compare, ENGLAND, ["waxman", "gpn"], replicas=20, search_replicas=3, seed=1
+)
 
 
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as local, Client(local) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
+        Client(local) as client,
+    ):
         yield client
 
 

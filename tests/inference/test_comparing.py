@@ -50,8 +50,12 @@ def test_the_verdict_says_plainly_that_none_fits(verdict):
     assert "None of these models fits" in str(verdict)
     assert verdict.fitting == []
     table = verdict.table
-    assert (table["error_low"] < table["error"]).all() and (table["error"] < table["error_high"]).all()
-    assert table.loc["gsf", "error"] == pytest.approx(inference.error(ENGLAND, verdict.ensembles["gsf"]))
+    assert (table["error_low"] < table["error"]).all() and (
+        table["error"] < table["error_high"]
+    ).all()
+    assert table.loc["gsf", "error"] == pytest.approx(
+        inference.error(ENGLAND, verdict.ensembles["gsf"])
+    )
 
 
 def test_p_values_are_uniform_for_a_true_model_that_is_far_from_gaussian():
@@ -71,7 +75,11 @@ def test_a_measurement_that_never_varies_is_blamed_only_if_it_differs():
 def test_a_refitted_true_model_is_seldom_rejected_and_a_false_one_usually_is():
     tables = [
         inference.compare(
-            highways.gpn(ENGLAND, decay=35, seed=seed), ["gpn", "waxman"], replicas=39, search_replicas=6, seed=seed
+            highways.gpn(ENGLAND, decay=35, seed=seed),
+            ["gpn", "waxman"],
+            replicas=39,
+            search_replicas=6,
+            seed=seed,
         ).table
         for seed in range(15)
     ]
@@ -95,7 +103,9 @@ def test_a_model_without_randomness_is_ranked_by_error_alone():
 
 
 def test_an_undefined_real_value_is_left_out_and_named():
-    ring = oracle.network(np.arange(12) * 30.0 - 180, np.zeros(12), [(k, (k + 1) % 12) for k in range(12)])
+    ring = oracle.network(
+        np.arange(12) * 30.0 - 180, np.zeros(12), [(k, (k + 1) % 12) for k in range(12)]
+    )
     table = inference.compare(ring, replicas=20, search_replicas=3, seed=1).table
     assert set(table["left_out"]) == {"strength_assortativity"}
     assert table["error"].notna().all()

@@ -15,7 +15,9 @@ ENGLAND = highways.load("england")
 def test_a_fit_recovers_the_decay_that_a_network_was_grown_with(model, decay):
     held = {"delta": 1.0} if model == "gsf" else {}
     grown = [highways.MODELS[model](ENGLAND, decay=decay, seed=seed) for seed in range(5)]
-    found = [inference.fit(g, model, replicas=15, seed=1, **held).parameters["decay"] for g in grown]
+    found = [
+        inference.fit(g, model, replicas=15, seed=1, **held).parameters["decay"] for g in grown
+    ]
     assert np.median(found) == pytest.approx(decay, rel=0.2)
 
 
@@ -86,7 +88,9 @@ def test_refinement_finds_the_bottom_of_a_bowl(centre):
 
 def test_evolution_finds_the_bottom_of_a_bowl():
     centre = (0.2, 0.9, 0.5, 0.4)
-    assert searching.evolve(bowl(centre), (0.5,) * 4, 400, seed=1) == pytest.approx(centre, abs=0.02)
+    assert searching.evolve(bowl(centre), (0.5,) * 4, 400, seed=1) == pytest.approx(
+        centre, abs=0.02
+    )
 
 
 def test_a_range_and_its_inverse():

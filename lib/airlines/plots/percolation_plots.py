@@ -8,8 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lib import style
-from lib.airlines import graphs
+from lib import graphs, style
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import CURVES
 from lib.maps import Map
