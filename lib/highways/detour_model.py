@@ -65,7 +65,8 @@ def detour(
        ease x pull x pull x distance saved x journeys^through, times ``triangle`` if it closes one.
 
     The replica has exactly the network's number of edges, and is connected if there are enough.
-    The defaults are one rule for all countries.
+    The defaults are one rule for all countries. They and the constants above were chosen on the
+    atlas's design countries. Time grows with about the cube of the number of cities.
 
     Parameters
     ----------
