@@ -54,7 +54,8 @@ def from_roads(
         Shapely lines in degrees of longitude and latitude, or a GeoJSON file of them. Leave
         out ferries and other lines that are not to count as roads.
     cities
-        A table, or the path of one, with ``name``, ``lon``, ``lat`` and ``population``.
+        A table, or the path of one, with ``name``, ``lon``, ``lat`` and ``population``; at
+        most ``MAX_CITIES`` rows.
     n_cities
         Keep this many, the largest that are not suburbs of a larger one. Each city keeps clear
         its own radius, and at least a fifth of the mean spacing. By default all are kept,

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -95,7 +97,12 @@ def test_across_the_date_line(lines):
 
 
 def test_files_and_generators_give_the_same_network(tmp_path):
-    (tmp_path / "roads.geojson").write_text(shapely.to_geojson(shapely.multilinestrings(STRAIGHT)))
+    halves = LineString([(0, 0), (1, 0)]), shapely.MultiLineString([[(1, 0, 9), (2, 0, 9)]])
+    features = [
+        {"type": "Feature", "properties": {}, "geometry": h.__geo_interface__} for h in halves
+    ]
+    collection = {"type": "FeatureCollection", "features": features}
+    (tmp_path / "roads.geojson").write_text(json.dumps(collection))
     ROW.to_csv(tmp_path / "cities.csv", index=False)
     network = from_roads(tmp_path / "roads.geojson", tmp_path / "cities.csv")
     assert links(network) == links(from_roads(iter(STRAIGHT), ROW)) == {"AB", "BC"}
