@@ -1,5 +1,6 @@
 """The look of every figure: one colour and marker per model, and a grid of panels."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -38,6 +39,7 @@ _OTHER_SCRIPTS = (
     "Arial Unicode MS", "Noto Sans CJK SC", "Noto Sans CJK JP", "Droid Sans Fallback",
     "Noto Sans Devanagari", "Noto Sans Thai",
 )  # fmt: skip
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # some have no bold
 
 RC: Any = {
     "font.family": ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(get_font_names()))],

@@ -74,9 +74,10 @@ def show(figure: Figure | Axes, caption: str, *, alt: str) -> None:
 
 def table(frame: pd.DataFrame | pd.Series, caption: str = "", *, index: bool = True) -> None:
     """Print a table with three significant digits; an undefined value shows as a dash."""
-    body = pd.DataFrame(frame).to_html(
-        index=index, border=0, na_rep="–", float_format=_digits, justify="right"
-    )
+    frame = pd.DataFrame(frame)
+    if frame.index.nlevels == frame.columns.nlevels == 1 and not frame.columns.name:
+        frame = frame.rename_axis(index=None, columns=frame.index.name)  # saves a row of headings
+    body = frame.to_html(index=index, border=0, na_rep="–", float_format=_digits, justify="right")
     heading = f"<p>{html.escape(caption)}</p>" if caption else ""
     display(HTML(f'<div class="sheet tex2jax_ignore mathjax_ignore">{heading}{body}</div>'))
 
