@@ -1,12 +1,15 @@
 """The whole book, built at quick size and read in Chromium."""
 
+import io
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import nbformat
+import numpy as np
 import pytest
+from PIL import Image
 
 from lib import airlines
 from lib.locations import ROOT
@@ -157,9 +160,13 @@ def test_search_works_from_the_disk(site, tab):
 def test_figures_keep_their_white_paper_in_the_dark_theme(site, chromium):
     tab = chromium.new_page(color_scheme="dark")
     tab.goto((site / "highways" / "distance.html").as_uri())
-    paper = "e => getComputedStyle(e).backgroundColor"
-    assert tab.locator("body").evaluate(paper) != "rgb(255, 255, 255)"
-    assert tab.locator("figure.plate img").first.evaluate(paper) == "rgb(255, 255, 255)"
+
+    def lightness(selector):
+        picture = Image.open(io.BytesIO(tab.locator(selector).first.screenshot()))
+        return np.median(picture.convert("L"))
+
+    assert lightness("figure.plate figcaption") < 60
+    assert lightness("figure.plate img") > 200
 
 
 def test_the_instructor_gets_every_figure_of_the_chapters(site, tmp_path):
