@@ -32,6 +32,8 @@ class Places:
     """The column of names."""
     path: Path | None = None
     """Its file, unless it came with the links."""
+    gathered: bool = False
+    """Whether it was gathered from positions in the table of links, and so defines no names."""
     directory: bool = False
     """Whether it is known to list places whether or not they belong to this network."""
     doubt: str = ""

@@ -61,7 +61,7 @@ def add_links(
             )
     draft.links.append(Links(path, title, rows))
     if "lon" in found.facts and "lat" in found.facts:
-        draft.places.append(_ends(table, found, options))
+        draft.places.append(replace(_ends(table, found, options), gathered=True))
 
 
 def not_understood(table: Table) -> ValueError:

@@ -12,12 +12,15 @@ from lib.formats.options import Options, quoted
 def unify_spellings(draft: Draft, options: Options) -> None:
     """Give each place and layer its commonest spelling, unless the files define the names.
 
-    A list of places made for the links does that, and so does any graph file.
+    A graph file defines them all, and so does a file of places that is named after the links.
+    Any list that has two spellings of a place defines those.
     """
-    defined = any(is_own(places, draft) for places in draft.places)
-    if options.case == "keep" or (defined and options.case is None):
+    if options.case == "keep":
         return
-    listed = [set(places.rows[key].tolist()) for places in draft.places for key in places.keys]
+    lists = [places for places in draft.places if not places.gathered]
+    files = {links.path for links in draft.links}
+    defined = options.case is None and any(is_own(p, draft) and p.path not in files for p in lists)
+    listed = [set(places.rows[key].tolist()) for places in lists for key in places.keys]
     for headings in (("source", "target"), ("layer", "target_layer")):
         cells = [(links.rows, h) for links in draft.links for h in headings if h in links.rows]
         uses: Counter[str] = Counter()
@@ -31,10 +34,18 @@ def unify_spellings(draft: Draft, options: Options) -> None:
             if not any(len(column.intersection(names)) > 1 for column in listed):
                 usual = max(sorted(names), key=uses.__getitem__)
                 changes |= {name: usual for name in names if name != usual}
-        if changes:
+        which = quoted(sorted(changes), 3)
+        if changes and defined:
+            if "layer" in headings:  # ends are matched to the list of places later
+                note = f"layers spelled almost like another ({which}); --case merge joins them"
+                draft.notes[note] = len(changes)
+        elif changes:
             for rows, heading in cells:
                 rows[heading] = renamed(rows[heading], changes)
-            note = f"names merged with their usual spelling ({quoted(sorted(changes), 3)})"
+            for places in draft.places:
+                if places.gathered and "source" in headings:
+                    places.rows[places.keys] = places.rows[places.keys].replace(changes)
+            note = f"names merged with their usual spelling ({which})"
             draft.notes[f"{note}; --case keep keeps them apart"] = len(changes)
 
 

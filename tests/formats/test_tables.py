@@ -266,6 +266,21 @@ def test_stray_spellings_are_merged_unless_the_places_are_listed_apart(files):
     assert airlines.read(*paths, *listed).n_airports == 4
 
 
+def test_stray_spellings_are_merged_in_a_table_that_carries_its_own_positions(files):
+    header = "airline,from,to,from_lat,from_lon,to_lat,to_lon\n"
+    rows = "Kea,LHR,A,51,0,1,1\nKEA,lhr,B,51,0,2,2\nKea,LHR,C,51,0,3,3\n"
+    air = airlines.read(*files(r_csv=header + rows))
+    assert (air.layers, sorted(air.airports.index)) == (("Kea",), ["A", "B", "C", "LHR"])
+
+
+def test_layers_that_are_kept_apart_by_letter_case_are_noted(tmp_path):
+    (tmp_path / "r.csv").write_text("airline,from,to\nKea,A,B\nKEA,A,C\n")
+    (tmp_path / "r_airports.csv").write_text("code,lat,lon\nA,1,1\nB,2,2\nC,3,3\n")
+    air = airlines.read(tmp_path / "r.csv")
+    assert air.n_layers == 2
+    assert any("--case merge" in note for note in air.accounting)
+
+
 def test_a_long_table_is_read_in_parts(files, monkeypatch):
     text = "line,from,to,n\n" + "".join(f"L{k % 3},a{k},a{k + 1},0\n" for k in range(20))
     whole = airlines.read(*files(r_csv=text))
