@@ -69,7 +69,9 @@ def course(
     sources = {page.name: _set_up(page, settings) for page in chapters}
     for name, source in sources.items():
         out.write(f"student/{stems[name]}.ipynb", editions.student(source))
-        out.write(f"instructor/{stems[name]}.ipynb", editions.instructor(source))
+        solved, file = editions.instructor(source), f"instructor/{stems[name]}.ipynb"
+        if not _same_cells(out.folder / file, solved):  # or it would lose its outputs
+            out.write(file, solved)
     for guide in (page for page in pages if page.name == GUIDE):
         out.write("instructor/teaching-guide.md", editions.plain(guide.text))
     if not run:
@@ -77,7 +79,7 @@ def course(
     print(f"The notebooks are in {out.folder}. Now running them for the figures.", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         done = {page.name: built / f"{page.name}.ipynb" for page in chapters}
-        stale = [page for page in chapters if not _ran_as(done[page.name], sources[page.name])]
+        stale = [page for page in chapters if not _same_cells(done[page.name], sources[page.name])]
         execute_pages(stale, settings, Path(scratch))
         done |= {page.name: Path(scratch, "executed", f"{page.name}.ipynb") for page in stale}
         for name, path in done.items():
@@ -92,9 +94,13 @@ def _set_up(page: Page, settings: Mapping[str, Any]) -> NotebookNode:
     return with_parameters(notebook, {k: v for k, v in settings.items() if k in declared(notebook)})
 
 
-def _ran_as(executed: Path, source: NotebookNode) -> bool:
-    ran = nbformat.read(executed, as_version=4).cells if executed.is_file() else []
-    return [cell.source for cell in ran] == [cell.source for cell in source.cells]
+def _same_cells(path: Path, notebook: NotebookNode) -> bool:
+    """Whether a file holds this notebook's cells, with or without outputs."""
+    try:
+        cells = nbformat.read(path, as_version=4).cells
+    except (OSError, ValueError):
+        return False
+    return [cell.source for cell in cells] == [cell.source for cell in notebook.cells]
 
 
 def _figures(notebook: NotebookNode) -> Iterator[tuple[str, bytes]]:

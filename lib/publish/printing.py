@@ -79,7 +79,7 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
                 rows.append(f"<p>{html.escape(title)}<span>{first}</span></p>")
         tab.goto("about:blank")
         tab.set_content(
-            "<style>@page { size: A4; margin: 20mm 28mm } body { font: 10pt sans-serif }"
+            "<style>@page { size: A4; margin: 16mm 28mm } body { font: 9pt sans-serif }"
             "h1 { font-size: 28pt; margin: 0 } h2 { font-size: 11pt; margin: 1em 0 0.3em }"
             "p { display: flex; justify-content: space-between; margin: 0.2em 0;"
             "border-bottom: 1px dotted #bbb }</style>"
