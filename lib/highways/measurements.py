@@ -61,6 +61,11 @@ def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
 
 def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float]:
     """The columns of ``measure_cities`` as rows, and the mean path length."""
+    if not isinstance(network, HighwayNetwork):
+        raise ValueError(
+            f"Only a HighwayNetwork can be measured, not a {type(network).__name__}. "
+            "A model should end with network.with_edges(edges)."
+        )
     n, edges, lengths = network.n_cities, network.edges, network.lengths
     first, neighbors = graphs.adjacency(n, edges)
     columns = np.zeros((7, n))

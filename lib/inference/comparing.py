@@ -1,8 +1,8 @@
 """Fitting several models to one network, and saying which is closest and whether any fits."""
 
 import html
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -71,7 +71,7 @@ class Verdict:
 
 def compare(
     network: Network,
-    models: Iterable[str | Model | Fit] | None = None,
+    models: Iterable[str | Model | Fit] | Mapping[str, str | Model | Fit] | None = None,
     *,
     replicas: int = 100,
     level: float = 0.05,
@@ -85,7 +85,8 @@ def compare(
     network
         A highway network or a multiplex.
     models
-        Names, functions, or fits already made; by default the family's three published models.
+        Names, functions, or fits already made, in a list or in a dict that names them. By default,
+        the family's three published models.
     replicas
         Fresh replicas of each model. Rejecting at ``level`` takes at least 1 / level - 1.
     level
@@ -104,7 +105,10 @@ def compare(
     # Every model gets the same seeds, so its row does not depend on the company it keeps.
     fit_seed, grow_seed = rng.integers(2**32, size=2).tolist()
     chosen = [models] if isinstance(models, str) else family.published if models is None else models
-    made = [m if isinstance(m, Fit) else fit(network, m, seed=fit_seed, **search) for m in chosen]
+    entries = chosen.values() if isinstance(chosen, Mapping) else chosen
+    made = [m if isinstance(m, Fit) else fit(network, m, seed=fit_seed, **search) for m in entries]
+    if isinstance(chosen, Mapping):
+        made = [replace(one, name=name) for name, one in zip(chosen, made, strict=True)]
     fits = {one.name: one for one in made}
     if not made or len(fits) < len(made):
         names = [one.name for one in made]

@@ -93,7 +93,8 @@ def fit(
     network
         A highway network or a multiplex.
     model
-        A name in the family's ``MODELS``, or a function of the same shape.
+        A name in the family's ``MODELS``, or a function of the same shape. A highway model's
+        ``decay`` is always searched; any other keyword without a range keeps its default.
     seed
         Fixes the result, whatever the number of workers.
     replicas

@@ -102,6 +102,13 @@ def test_a_model_without_randomness_is_ranked_by_error_alone():
     assert (mixed.best, list(mixed.tests)) == ("copy", ["gpn"])
 
 
+def test_a_dict_lets_one_model_compete_with_itself():
+    rivals = {str(decay): inference.given(ENGLAND, "gpn", decay=decay) for decay in (5, 35)}
+    assert inference.compare(ENGLAND, rivals, replicas=20, seed=1).best == "35"
+    with pytest.raises(ValueError, match="each with its own name"):
+        inference.compare(ENGLAND, rivals.values())
+
+
 def test_an_undefined_real_value_is_left_out_and_named():
     ring = oracle.network(
         np.arange(12) * 30.0 - 180, np.zeros(12), [(k, (k + 1) % 12) for k in range(12)]
