@@ -125,7 +125,11 @@ class Editions:
             people = entry.persons.get("author") or entry.persons["editor"]
             names = [str(Text.from_latex(" ".join(p.prelast_names + p.last_names))) for p in people]
             who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-            works[key] = who, entry.fields["year"], str(Style().format_entry(key, entry).text)
+            works[key] = (
+                who,
+                entry.fields["year"],
+                Style().format_entry(key, entry).text.render_as("text"),
+            )
         return works
 
 

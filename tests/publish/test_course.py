@@ -44,7 +44,9 @@ def test_there_are_at_least_seventy_exercises_each_with_a_level_and_a_solution()
 def test_no_myst_is_left_and_every_link_leads_somewhere(course):
     for path in course.glob("*/*.ipynb"):
         text = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-        assert not re.search(r"```\{|\{[a-z:]+\}`|^\(.*\)=$|^:\w+:", text, re.MULTILINE), path.name
+        assert not re.search(
+            r"```\{|\{[a-z:]+\}`|^\(.*\)=$|^:\w+:|<newblock>", text, re.MULTILINE
+        ), path.name
         for link in re.findall(r"\]\(([^):]+)\)", text):
             assert (path.parent / link).is_file(), (path.name, link)
 
