@@ -67,13 +67,17 @@ def execute(
 ) -> NotebookNode:
     """Run a notebook in ``cwd``. Its ``parameters`` cell then shows the values that ran.
 
-    Each exercise's check also runs after the blank and after the mistake, and must refuse them.
-    A cell or a check that fails raises ``ValueError``.
+    Each exercise's check also runs after the blank and after the mistake, and must refuse them;
+    but not on another network or seed, where a mistake may be right by luck. A cell or a check that
+    fails raises ``ValueError``.
     """
+    chosen = with_parameters(notebook, parameters)
+    defaults = declared(notebook)
+    as_written = all(key == "size" or value == defaults[key] for key, value in parameters.items())
     logging.getLogger("papermill").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "notebook.ipynb")
-        nbformat.write(numbered(_with_trials(with_parameters(notebook, parameters))), source)
+        nbformat.write(numbered(_with_trials(chosen) if as_written else chosen), source)
         try:
             done = papermill.execute_notebook(
                 source,
