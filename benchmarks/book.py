@@ -22,6 +22,7 @@ def main(sizes: list[str]) -> None:
                 TARGETS[size],
                 [ROUTEBOOK, "build", "--size", size],
                 folder,
+                NUMBA_CACHE_DIR=folder,
             )
             for name in pages:
                 ran = nbformat.read(Path(folder, "_build", "executed", f"{name}.ipynb"), 4)
