@@ -11,7 +11,7 @@ import pandas as pd
 from lib.arguments import Seed, count, generator, number
 from lib.inference import scores
 from lib.inference.classifying import Classifier
-from lib.inference.family import Family, Model, Network
+from lib.inference.family import Family, Model, Network, family_of
 from lib.inference.fitting import Fit, fit
 from lib.inference.goodness import AbsoluteTest, absolute_test
 from lib.inference.refitting import misfits
@@ -98,9 +98,7 @@ def compare(
     """
     count("replicas", replicas, least=3)
     number("level", level, 0, 1)
-    if not hasattr(network, "family"):
-        raise ValueError(f"Give a HighwayNetwork or a Multiplex, not a {type(network).__name__}.")
-    family, rng = network.family, generator(seed)
+    family, rng = family_of(network), generator(seed)
     search["replicas"] = search.pop("search_replicas", None)
     # Every model gets the same seeds, so its row does not depend on the company it keeps.
     fit_seed, grow_seed = rng.integers(2**32, size=2).tolist()

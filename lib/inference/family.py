@@ -92,3 +92,10 @@ class Network(Protocol):
 
     @property
     def family(self) -> Family: ...
+
+
+def family_of(network: Network) -> Family:
+    """The family of a network; anything else is refused."""
+    if not hasattr(network, "family"):
+        raise ValueError(f"Give a HighwayNetwork or a Multiplex, not a {type(network).__name__}.")
+    return network.family

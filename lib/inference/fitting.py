@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from lib.arguments import Seed, count, generator
 from lib.inference import ensembles, scores, searching
-from lib.inference.family import Model, Network, Range
+from lib.inference.family import Model, Network, Range, family_of
 
 T = TypeVar("T")
 
@@ -58,9 +58,7 @@ class Fit:
 
 def given(network: Network, model: str | Model, **parameters: Any) -> Fit:
     """A model at the parameters given, and otherwise at its defaults, without any fitting."""
-    if not hasattr(network, "family"):
-        raise ValueError(f"Give a HighwayNetwork or a Multiplex, not a {type(network).__name__}.")
-    models = network.family.models
+    models = family_of(network).models
     if callable(model):
         names = [name for name, known in models.items() if known is model]
         return Fit(

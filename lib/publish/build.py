@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from lib.publish import contents, printing
 from lib.publish.contents import Page
-from lib.publish.execute import declared, execute, share_cores
+from lib.publish.execute import accepted, execute, share_cores
 from lib.publish.render import render
 
 PDF = "roads-and-routes.pdf"
@@ -92,8 +92,7 @@ def _run(page: Page, settings: Mapping[str, Any], out: Path, cores: int) -> str:
     folder.mkdir(parents=True)
     try:
         notebook = contents.read(page.source)
-        parameters = {key: value for key, value in settings.items() if key in declared(notebook)}
-        done = execute(notebook, {**parameters, **page.parameters}, folder)
+        done = execute(notebook, {**accepted(notebook, settings), **page.parameters}, folder)
     except ValueError as error:
         raise ValueError(f"{page.name}: {error}") from None
     target = out / "executed" / f"{page.name}.ipynb"

@@ -19,7 +19,7 @@ from lib.publish import contents
 from lib.publish.build import execute_pages
 from lib.publish.contents import Page
 from lib.publish.editions import Editions
-from lib.publish.execute import declared, with_parameters
+from lib.publish.execute import accepted, with_parameters
 
 GUIDE = "reference/teaching"
 _PICTURE = re.compile(r'<img src="data:image/\w+;base64,([^"]+)"')
@@ -91,7 +91,7 @@ def course(
 
 def _set_up(page: Page, settings: Mapping[str, Any]) -> NotebookNode:
     notebook = contents.read(page.source)
-    return with_parameters(notebook, {k: v for k, v in settings.items() if k in declared(notebook)})
+    return with_parameters(notebook, accepted(notebook, settings))
 
 
 def _same_cells(path: Path, notebook: NotebookNode) -> bool:

@@ -27,6 +27,12 @@ def declared(notebook: NotebookNode) -> dict[str, Any]:
     return {name: ast.literal_eval(value) for name, value in _assignments(cells[0].source)}
 
 
+def accepted(notebook: NotebookNode, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the settings for which a notebook has a parameter."""
+    names = declared(notebook)
+    return {key: value for key, value in settings.items() if key in names}
+
+
 def with_parameters(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
     """A copy whose ``parameters`` cell holds the given values in place of its defaults."""
     unknown = set(parameters) - set(declared(notebook))

@@ -22,7 +22,7 @@ from matplotlib.figure import Figure
 from lib import style
 from lib.publish.exercises import check
 from lib.publish.ledger import judge
-from lib.publish.sizes import SIZES
+from lib.publish.sizes import check_size
 from lib.publish.slider import slider
 
 __all__ = ["by_size", "check", "judge", "listing", "literal", "say", "show", "slider", "table"]
@@ -34,8 +34,7 @@ mpl.rcParams.update(style.RC)
 
 def by_size(size: str, *, quick: T, standard: T, full: T) -> T:
     """The one of three values that suits the size of this build."""
-    if size not in SIZES:
-        raise ValueError(f"size must be one of {', '.join(SIZES)}, not {size!r}.")
+    check_size(size)
     return {"quick": quick, "standard": standard, "full": full}[size]
 
 

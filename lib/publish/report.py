@@ -14,7 +14,7 @@ from lib.arguments import count
 from lib.formats import read_network
 from lib.locations import BOOK
 from lib.publish import report_folder
-from lib.publish.sizes import SIZES
+from lib.publish.sizes import check_size
 
 Network = highways.HighwayNetwork | airlines.Multiplex
 Files = Sequence[str | PathLike[str]]
@@ -49,8 +49,7 @@ def report(
     progress
         Whether to tell of each step on standard error.
     """
-    if size not in SIZES:
-        raise ValueError(f"size must be one of {', '.join(SIZES)}, not {size!r}.")
+    check_size(size)
     seed, out = count("seed", seed, least=0), Path(out)
 
     def tell(text: str) -> None:
