@@ -30,7 +30,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_rtype: false
-    nitpick_ignore: [[py:exc, ValueError], [py:exc, OSError]]
+    nitpick_ignore: [[py:exc, ValueError], [py:exc, OSError], [py:exc, Refusal]]
     html_theme_options:
       navbar_persistent: [] # without this the menu button is dead on a phone
       use_fullscreen_button: false

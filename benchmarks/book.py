@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 
 from benchmarks.commands import ROUTEBOOK, row
-from lib.locations import ROOT
-from lib.publish.contents import contents
+from lib.core.locations import ROOT
+from routebook.contents import contents
 
 TARGETS = {"quick": "300 s", "standard": "900 s", "full": ""}
 

@@ -11,10 +11,10 @@ import pandas as pd
 import shapefile
 import shapely
 
+from lib.core.locations import DATA
 from lib.highways.datasets import FOLDER, catalog
 from lib.highways.derivation import from_roads
 from lib.highways.network import HighwayNetwork
-from lib.locations import DATA
 
 PAPER = {"brazil": 487, "united-states": 244, "england": 136}
 ENGLAND_POPULATION = 56e6

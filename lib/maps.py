@@ -12,8 +12,9 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
-from lib import earth, style
-from lib.locations import DATA
+from lib import style
+from lib.core import earth
+from lib.core.locations import DATA
 
 LAND, HOME, BORDER = "#F6F5F3", "#EBE7DE", "#BDB8AC"
 

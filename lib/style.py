@@ -13,24 +13,26 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
+from lib.core.labels import LABELS
+
 WIDTH = 7.5
 """Every figure's width in inches, so that lettering has one size throughout."""
 
-# Label, colour (from Okabe and Ito's and Paul Tol's colour-blind-safe sets) and marker.
+# Colour (from Okabe and Ito's and Paul Tol's colour-blind-safe sets) and marker.
 _MODELS = {
-    "real": ("Real", "#000000", "*"),
-    "waxman": ("Waxman", "#D55E00", "o"),
-    "gsf": ("GSF", "#0072B2", "^"),
-    "gpn": ("GPN", "#009E73", "s"),
-    "mst": ("Spanning tree", "#777777", "v"),
-    "rng": ("Relative neighbourhood", "#999933", "<"),
-    "gabriel": ("Gabriel", "#882255", ">"),
-    "gastner_newman": ("Gastner-Newman", "#44AA99", "P"),
-    "detour": ("Detour", "#6A3D9A", "D"),
-    "binball": ("BINBALL", "#E69F00", "o"),
-    "stargen": ("STARGEN", "#56B4E9", "^"),
-    "angel": ("ANGEL", "#CC79A7", "s"),
-    "market": ("Market", "#332288", "D"),
+    "real": ("#000000", "*"),
+    "waxman": ("#D55E00", "o"),
+    "gsf": ("#0072B2", "^"),
+    "gpn": ("#009E73", "s"),
+    "mst": ("#777777", "v"),
+    "rng": ("#999933", "<"),
+    "gabriel": ("#882255", ">"),
+    "gastner_newman": ("#44AA99", "P"),
+    "detour": ("#6A3D9A", "D"),
+    "binball": ("#E69F00", "o"),
+    "stargen": ("#56B4E9", "^"),
+    "angel": ("#CC79A7", "s"),
+    "market": ("#332288", "D"),
 }
 
 # Fonts that Windows, macOS and Linux bring for scripts which Matplotlib's own font lacks.
@@ -64,22 +66,28 @@ RC: Any = {
 
 def label(model: str) -> str:
     """How the book writes a model's name."""
-    return _MODELS[model][0] if model in _MODELS else model
+    return LABELS.get(model, model)
 
 
 def color(model: str) -> str:
     """A model's colour throughout the book; ``"real"`` is black."""
-    return _MODELS[model][1] if model in _MODELS else "#8C6D31"
+    return _MODELS[model][0] if model in _MODELS else "#8C6D31"
 
 
 def marker(model: str) -> str:
     """A model's marker, which tells it apart without colour."""
-    return _MODELS[model][2] if model in _MODELS else "X"
+    return _MODELS[model][1] if model in _MODELS else "X"
 
 
 def plain(text: object) -> str:
     """``text`` as Matplotlib must be given it to print it as it stands, dollar signs and all."""
     return str(text).replace("$", r"\$")
+
+
+def short(name: object, letters: int = 16) -> str:
+    """A user's name for something, cut to fit in a figure and safe to print there."""
+    text = str(name)
+    return plain(text if len(text) <= letters else text[: letters - 1] + "…")
 
 
 def panels(

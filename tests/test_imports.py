@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from lib.locations import ROOT
+from lib.core.locations import ROOT
 
 DRAWING = ("matplotlib", "lib.style", "lib.maps")
 PUBLISHING = ("sphinx", "papermill", "IPython", "jupytext", "lib.publish")
@@ -35,7 +35,7 @@ def is_for_types(node):
     ("code", "unwanted"),
     [
         ("from lib import airlines, formats, highways, inference", DRAWING + PUBLISHING),
-        ("import lib.publish.cli as c; c._parser()", ("numpy", "pandas", "sphinx")),
+        ("import routebook.cli as c; c._parser()", ("numpy", "pandas", "sphinx")),
     ],
 )
 def test_importing_loads_nothing_that_it_does_not_need(code, unwanted):

@@ -5,7 +5,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from lib.locations import ROOT
+from lib.core.locations import ROOT
 
 
 def test_the_wheel_carries_the_chapters_and_the_data(tmp_path):
@@ -13,7 +13,7 @@ def test_the_wheel_carries_the_chapters_and_the_data(tmp_path):
     installed = tmp_path / "sïte packages"
     zipfile.ZipFile(wheel).extractall(installed)
     code = (
-        "from lib import locations, maps; from lib.publish.cli import main; "
+        "from lib import locations, maps; from routebook.cli import main; "
         "assert locations.ROOT.name == '_bundle' and maps.outlines(); "
         "assert (locations.ROOT / '_config.yml').is_file(); "
         "assert not main('course --out c --no-figures --country peru --airline us-2026'.split())"

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from lib.airlines.angel_multiplex import angel, angel_layer, replicate_layer
 from lib.airlines.archives import fetch
-from lib.airlines.attachment import binball, stargen
 from lib.airlines.datasets import available, load
 from lib.airlines.distributions import fit_distributions
 from lib.airlines.family import MODELS, free_parameters
-from lib.airlines.market import market
-from lib.airlines.measurements import airport_table, is_hub, layer_table, measure
+from lib.airlines.hubs import is_hub
+from lib.airlines.measurements import MEASUREMENTS, airport_table, layer_table, measure
+from lib.airlines.models.angel import angel, angel_layer, replicate_layer
+from lib.airlines.models.attachment import binball, stargen
+from lib.airlines.models.market import market
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import (
     STRATEGIES,
@@ -21,6 +22,7 @@ from lib.airlines.percolation import (
 from lib.airlines.spectra import Spectrum, spectral_table, spectrum, weighted_matrix
 
 __all__ = [
+    "MEASUREMENTS",
     "MODELS",
     "STRATEGIES",
     "Multiplex",

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lib.airlines import archives
 from lib.airlines.multiplex import Multiplex
-from lib.locations import DATA
+from lib.core.locations import DATA
 
 SHIPPED = ("us-2014", "us-2026")
 

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from lib.airlines.measurements import airport_table, layer_table
 from lib.airlines.multiplex import Multiplex
-from lib.arguments import number
+from lib.core.arguments import number
+from lib.inference.records import Range, Recipe
 
 
 class ShiftedExponential(NamedTuple):
@@ -71,3 +72,23 @@ def fit_distributions(air: Multiplex) -> pd.DataFrame:
         distance, p = stats.ks_1samp(values, law.cdf) if law.scale else (np.nan, np.nan)
         rows[name] = {"n": len(values), **law._asdict(), "ks_distance": distance, "p_value": p}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("count")
+
+
+def table_3_recipe(air: Multiplex, *counts: str, **free: Range) -> Recipe:
+    """The paper's inputs (Table 4): the shift and scale that Table 3 fits to some ``counts``."""
+    tests = fit_distributions(air)
+    parameters = {
+        f"{name}_{part}": float(tests.loc[name, part])
+        for name in counts
+        for part in ShiftedExponential._fields
+    }
+    return Recipe(parameters, tests=tests, free=free)
+
+
+def routes_ranges(air: Multiplex) -> dict[str, Range]:
+    """Generous ranges for the shift and scale of the routes per layer."""
+    mean = air.n_routes / air.n_layers
+    return {
+        "routes_shift": Range(0.005 * mean, 2 * mean, log=True),
+        "routes_scale": Range(0.02 * mean, 4 * mean, log=True),
+    }

@@ -30,7 +30,8 @@ def coded(column: pd.Series | pd.Index, label: str) -> tuple[np.ndarray, pd.Inde
     codes, values = pd.factorize(column)
     names = text(values)
     blank = np.append(names.str.strip() == "", True)  # code -1 is a missing value
-    for row in np.flatnonzero(blank[codes])[:1]:
+    if blank[codes].any():
+        row = blank[codes].argmax()
         raise ValueError(
             f"{label} is empty in row {row}. Fill it in or remove the row. If it says NA or NAN "
             "in your file, open the file with airlines.read, which keeps such names."

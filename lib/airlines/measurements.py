@@ -4,49 +4,47 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from lib import graphs
 from lib.airlines.components import largest_after_closures
+from lib.airlines.hubs import is_hub
 from lib.airlines.multiplex import Copies, Multiplex
+from lib.core import graphs
 
-FITTING = (
-    "degree_sd",
-    "leaf_share",
-    "clustering",
-    "assortativity",
-    "repeated_route_share",
-    "layers_per_airport",
-    "layer_airports_sd",
-    "layer_routes_sd",
-    "layer_s_metric",
-    "hubs",
-)
+_FITTING = {
+    "degree_sd": "Spread of degrees",
+    "leaf_share": "Share of leaves",
+    "clustering": "Clustering",
+    "assortativity": "Assortativity",
+    "repeated_route_share": "Share of repeated routes",
+    "layers_per_airport": "Layers per airport",
+    "layer_airports_sd": "Spread of layers' airports",
+    "layer_routes_sd": "Spread of layers' routes",
+    "layer_s_metric": "Layers' s-metric",
+    "hubs": "Hubs",
+}
+_JUDGING = {
+    "max_degree": "Largest degree",
+    "transitivity": "Transitivity",
+    "path_length": "Path length (hops)",
+    "s_metric": "s-metric",
+    "layer_overlap": "Overlap of layers",
+    "layer_transitivity": "Layers' transitivity",
+    "layer_path_length": "Layers' path length (hops)",
+    "hub_route_share": "Share of routes between hubs",
+    "max_core": "Largest core",
+    "attack_area": "Area under attack",
+}
+
+MEASUREMENTS = _FITTING | _JUDGING
+"""The names that ``measure`` gives, with their labels in figures."""
+
+FITTING = tuple(_FITTING)
 """The statistics that a search for parameters may look at."""
 
-JUDGING = (
-    "max_degree",
-    "transitivity",
-    "path_length",
-    "s_metric",
-    "layer_overlap",
-    "layer_transitivity",
-    "layer_path_length",
-    "hub_route_share",
-    "max_core",
-    "attack_area",
-)
+JUDGING = tuple(_JUDGING)
 """The statistics that are kept back to judge a model."""
 
 _NAMES = pd.Index(FITTING + JUDGING)
-
-HUB_THRESHOLD = 0.3
-
-
-def is_hub(degree: ArrayLike, n_routes: ArrayLike) -> np.ndarray:
-    """Eq. 2: in a layer of m routes, an airport of degree k is a hub if k (2m - k) / m² > 0.3."""
-    k, m = np.asarray(degree), np.asarray(n_routes)
-    return k * (2 * m - k) / m**2 > HUB_THRESHOLD
 
 
 def measure(air: Multiplex) -> pd.Series:

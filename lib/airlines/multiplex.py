@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib import earth
 from lib.airlines import identifiers
-from lib.arguments import count
+from lib.airlines.hubs import is_hub
+from lib.core import earth
+from lib.core.arguments import count
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -67,6 +69,9 @@ class Multiplex:
     """
 
     __slots__ = ("_accounting", "_edges", "_ids", "_layers", "_name", "_table", "_xy")
+
+    family: ClassVar[Family]  # set in family.py, which lies above the models
+    """The models and measurements that ``inference`` uses for airlines."""
 
     def __init__(
         self,
@@ -188,6 +193,11 @@ class Multiplex:
         return table.set_axis(self._ids.copy("airport", deep=True))
 
     @property
+    def places(self) -> pd.DataFrame:
+        """The table of airports, under the name that both families share."""
+        return self.airports
+
+    @property
     def layers(self) -> tuple[str, ...]:
         """The names of the layers."""
         return tuple(self._layers)
@@ -218,6 +228,16 @@ class Multiplex:
         return len(self._edges)
 
     @property
+    def n_places(self) -> int:
+        """The number of airports, under the name that both families share."""
+        return self.n_airports
+
+    @property
+    def n_edges(self) -> int:
+        """The number of routes, under the name that both families share."""
+        return self.n_routes
+
+    @property
     def n_layers(self) -> int:
         """The number of layers."""
         return len(self._layers)
@@ -239,11 +259,32 @@ class Multiplex:
         return np.bincount(self._edges[:, 1:].ravel(), minlength=self.n_airports)
 
     @property
-    def family(self) -> Family:
-        """The models and measurements that ``inference`` uses for airlines."""
-        from lib.airlines.family import FAMILY
+    def lengths(self) -> np.ndarray:
+        """The length of each route in km; NaN where the position of an end is unknown."""
+        lon, lat = self.airports.reindex(columns=["lon", "lat"]).to_numpy().T
+        points = earth.unit_vectors(lon, lat)
+        return earth.km_between(points[self._edges[:, 1]], points[self._edges[:, 2]])
 
-        return FAMILY
+    def with_edges(self, edges: ArrayLike) -> Multiplex:
+        """The same airports and layers with other routes, given as in :attr:`edges`.
+
+        A model that sees the real airports ends with this call.
+        """
+        other = copy.copy(self)
+        other._edges = _checked_edges(edges, self.n_airports, self.n_layers)
+        other._accounting = {}
+        return other
+
+    def among(self, names: Iterable[str]) -> Multiplex:
+        """These airports, the routes between them, and the layers that are left with a route."""
+        wanted = identifiers.text(names)
+        if unknown := set(wanted) - set(self._ids):
+            raise ValueError(f"There is no airport called {min(unknown)!r}; see .airports.")
+        kept = self._ids.isin(wanted)
+        edges = self._edges[kept[self._edges[:, 1:]].all(axis=1)]
+        flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
+        edges[:, 1:] = (np.cumsum(kept) - 1)[edges[:, 1:]]
+        return Multiplex(edges, self.airports[kept], self._layers[flown], name=self._name)
 
     def copies(self) -> Copies:
         """Which layers serve which airports, and with how many routes."""
@@ -281,11 +322,45 @@ class Multiplex:
         )
         return graph
 
-    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """Draw the routes; the options are those of ``airlines.plots.drawing.route_map``."""
-        from lib.airlines.plots.drawing import route_map
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        layer: object = None,
+        model: str | None = None,
+        labels: int = 0,
+        frame: Iterable[str] | None = None,
+    ) -> Axes:
+        """Draw all routes, or one ``layer`` with its hubs marked, and name the busiest.
 
-        return route_map(self, ax, **options)
+        Airports with ``lon`` and ``lat`` go on a map, and those whose position is unknown are left
+        off it. Without any, ``x`` and ``y`` are used, or else a spring layout of the 450 busiest.
+
+        Parameters
+        ----------
+        ax
+            Where to draw.
+        layer
+            The name of the one layer to draw. Its map has the frame of the whole network.
+        model
+            Whose colour the routes get; by default that of the model that grew them, or black.
+        labels
+            How many of the busiest airports to name, where there is room.
+        frame
+            The airports that a map must show; by default all.
+        """
+        from lib.drawing.routes import route_map
+
+        part, framed = self if layer is None else self.layer(layer), None
+        if self.located:
+            places = self.airports
+            framed = places[self.degrees > 0] if frame is None else places.loc[list(frame)]
+            framed = framed if framed["lon"].notna().any() else places
+        if model is None:
+            model = self._name if self._name in self.family.models else "real"
+        hubs = np.flatnonzero(is_hub(part.degrees, part.n_routes) & (part.n_layers == 1))
+        look: dict[str, Any] = {"hubs": hubs, "model": model, "labels": labels, "framed": framed}
+        return route_map(part.airports, part.pairs()[0], part.degrees, ax, **look)
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save as CSV, GraphML, ``.edges`` or ``.mpx``, by the ending of ``path``."""
@@ -361,14 +436,16 @@ def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray
             f"edges, row {row}: {rows[row].tolist()} is out of range. "
             f"Use layers 0 to {n_layers - 1} and airports 0 to {n - 1}."
         )
-    for row in np.flatnonzero(source == target)[:1]:
+    if (loops := source == target).any():
+        row = loops.argmax()
         raise ValueError(f"edges, row {row}: airport {source[row]} is linked to itself. Remove it.")
-    for empty in np.flatnonzero(np.bincount(layer, minlength=n_layers) == 0)[:1]:
+    if not (flown := np.bincount(layer, minlength=n_layers)).all():
+        empty = flown.argmin()
         raise ValueError(f"Layer {empty} has no routes. Give it one, or leave the layer out.")
     keys = _keys(rows, n)
     ordered = np.sort(keys)
-    for key in ordered[1:][ordered[1:] == ordered[:-1]][:1]:
-        row, repeat = np.flatnonzero(keys == key)[:2]
+    if (repeats := ordered[1:] == ordered[:-1]).any():
+        row, repeat = np.flatnonzero(keys == ordered[repeats.argmax()])[:2]
         raise ValueError(f"edges, row {repeat}: repeats row {row}. List each route once, one way.")
     return _from_keys(ordered, n)
 
@@ -389,7 +466,8 @@ def _checked_routes(frame: pd.DataFrame) -> pd.DataFrame:
 def _distinct(values: pd.Index, what: str) -> pd.Index:
     codes, names = identifiers.coded(values, f"The {what}'s name")
     names = names[codes]
-    for name in names[names.duplicated()][:1]:
+    if not names.is_unique:
+        name = names[names.duplicated()][0]
         raise ValueError(f"The {what} {name!r} is listed twice. Give each {what} its own name.")
     return names
 
@@ -403,11 +481,13 @@ def _checked_airports(table: pd.DataFrame) -> pd.DataFrame:
     for column in ("lon", "lat"):
         given = table.get(column, pd.Series(np.nan, table.index))
         table[column] = pd.to_numeric(given, errors="coerce").astype(float)
-        for name in table.index[given.notna() & table[column].isna()][:1]:
+        if (wrong := given.notna() & table[column].isna()).any():
+            name = wrong.idxmax()
             raise ValueError(
                 f"airports, row {name}: {str(given[name])!r} cannot be a {column}. Give degrees."
             )
-    for name in table.index[table["lon"].isna() != table["lat"].isna()][:1]:
+    if (halves := table["lon"].isna() != table["lat"].isna()).any():
+        name = halves.idxmax()
         raise ValueError(
             f"airports, row {name}: has only one of lon and lat. Give both or neither."
         )

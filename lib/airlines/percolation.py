@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib import graphs
 from lib.airlines import identifiers
 from lib.airlines.components import largest_curves, removal_steps
 from lib.airlines.multiplex import Copies, Multiplex
-from lib.arguments import Seed, generator
+from lib.core import graphs
+from lib.core.arguments import Seed, generator
 
 STRATEGIES = (
     "site-random",
@@ -244,7 +244,8 @@ def _own(air: Multiplex, order: Iterable[Any] | pd.DataFrame) -> Removal:
         (~np.isin(wanted, held), "is not a route of this network. See air.routes."),
         (pd.Index(wanted).duplicated(), "has been removed already. List it once."),
     ):
-        for place in np.flatnonzero(wrong)[:1]:
+        if wrong.any():
+            place = wrong.argmax()
             entry = ", ".join(repr(column[place]) for column in names)
             raise ValueError(f"The order, entry {place}: {entry} {fault}")
     place = pd.Index(wanted).get_indexer(held)
@@ -276,7 +277,8 @@ def _entries(order: Iterable[Any] | pd.DataFrame) -> list[tuple[Any, ...]]:
 
 def _positions(known: pd.Index, names: pd.Index, what: str) -> np.ndarray:
     positions = known.get_indexer(names)
-    for place in np.flatnonzero(positions < 0)[:1]:
+    if (positions < 0).any():
+        place = positions.argmin()
         raise ValueError(
             f"The order, entry {place}: there is no {what} {names[place]!r}. See air.{what}s."
         )

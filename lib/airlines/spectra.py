@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lib.airlines.multiplex import Copies, Multiplex
-from lib.arguments import Seed, generator, number
+from lib.core.arguments import Seed, generator, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,28 +25,6 @@ POISSON_RATIO = 2 * np.log(2) - 1
 
 GOE_RATIO = 0.5307
 """The same for large matrices of the Gaussian orthogonal ensemble (Atas et al., 2013)."""
-
-
-def poisson_spacings(s: ArrayLike) -> np.ndarray:
-    """Eq. 4: the density P(s) of gaps between independent levels."""
-    return np.exp(-np.asarray(s))
-
-
-def poisson_ratios(r: ArrayLike) -> np.ndarray:
-    """Eq. 4: the density P(r) of ratios of adjacent gaps between independent levels."""
-    return 2 / (1 + np.asarray(r)) ** 2
-
-
-def goe_spacings(s: ArrayLike) -> np.ndarray:
-    """Wigner's surmise for P(s) in the Gaussian orthogonal ensemble."""
-    s = np.asarray(s)
-    return np.pi / 2 * s * np.exp(-np.pi / 4 * s**2)
-
-
-def goe_ratios(r: ArrayLike) -> np.ndarray:
-    """The surmise of Atas et al. for P(r) in the Gaussian orthogonal ensemble."""
-    r = np.asarray(r)
-    return 27 / 4 * (r + r**2) / (1 + r + r**2) ** 2.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)

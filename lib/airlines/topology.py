@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib import graphs
-from lib.airlines.angel_multiplex import angel_layer
 from lib.airlines.measurements import airport_table, layer_table, measure
+from lib.airlines.models.angel import angel_layer
 from lib.airlines.multiplex import Multiplex
-from lib.arguments import Seed, count, generator
+from lib.core import graphs
+from lib.core.arguments import Seed, count, generator
 
 
 @dataclass(frozen=True, eq=False, repr=False)

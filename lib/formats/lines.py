@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from lib import earth
+from lib.core import earth
 from lib.formats.draft import Links, Places
 from lib.highways.network import HighwayNetwork
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from lib import earth
+from lib.core import earth
 from lib.formats.draft import Draft, Links, Places
 from lib.formats.options import Options, how, quoted
 from lib.formats.siblings import belong_together

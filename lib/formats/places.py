@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from lib import earth
+from lib.core import earth
 from lib.formats import columns, numbers
 from lib.formats.draft import Places
 from lib.formats.options import Options, how, quoted

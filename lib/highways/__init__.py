@@ -3,16 +3,16 @@
 from os import PathLike
 from typing import Any
 
-from lib.highways.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.cities import MAX_CITIES
 from lib.highways.datasets import available, catalog, load
 from lib.highways.derivation import from_roads
-from lib.highways.detour_model import detour
-from lib.highways.edge_models import gsf, waxman, waxman_alpha, waxman_limit
 from lib.highways.family import MODELS
 from lib.highways.measurements import MEASUREMENTS, measure, measure_cities
+from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
+from lib.highways.models.detour import detour
+from lib.highways.models.edge_by_edge import gsf, waxman, waxman_alpha, waxman_limit
+from lib.highways.models.gpn import gpn, gpn_growth, gpn_limit, gpn_path
 from lib.highways.network import HighwayNetwork
-from lib.highways.path_model import gpn, gpn_growth, gpn_limit, gpn_path
 
 __all__ = [
     "MAX_CITIES",

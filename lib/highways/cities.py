@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist, squareform
 
-from lib import earth
+from lib.core import earth
 
 MAX_CITIES = 12_000
 """The models hold tables of all distances, each 1.2 GB at this size."""
@@ -65,7 +65,8 @@ class Cities:
     def population(self) -> np.ndarray:
         """Populations, for a model that cannot do without them."""
         values = self.table["population"].to_numpy()
-        for row in np.flatnonzero(~(values > 0))[:1]:
+        if not (values > 0).all():
+            row = (values > 0).argmin()
             raise ValueError(
                 f"cities, row {row} ({self.table['name'][row]!r}): this model needs a population "
                 "above 0 for every city. Fill it in, or use waxman or gsf, which need none."
@@ -90,18 +91,19 @@ def _checked(table: pd.DataFrame) -> pd.DataFrame:
         given = table.get(column, pd.Series(np.nan, table.index))
         values = pd.to_numeric(given, errors="coerce").astype(float)
         wrong = given.notna() & ~np.isfinite(values) | (column == "population") & (values < 0)
-        for row in table.index[wrong][:1]:
+        if wrong.any():
+            row = wrong.idxmax()
             raise ValueError(
                 f"cities, row {row}: {str(given[row])!r} cannot be a {column}. Give a plain number."
             )
         table[column] = values
     unknown = table[["lon", "lat"]].isna()
-    if not unknown.all(axis=None):
-        for row in table.index[unknown.any(axis=1)][:1]:
-            raise ValueError(
-                f"cities, row {row} ({table['name'][row]!r}): lon or lat is missing. "
-                "Give its position, or remove the city and its roads."
-            )
+    if unknown.any(axis=None) and not unknown.all(axis=None):
+        row = unknown.any(axis=1).idxmax()
+        raise ValueError(
+            f"cities, row {row} ({table['name'][row]!r}): lon or lat is missing. "
+            "Give its position, or remove the city and its roads."
+        )
     earth.check_degrees(table, "cities")
     first = ["name", "lon", "lat", "population"]
     return table[first + [column for column in table.columns if column not in first]]

@@ -4,8 +4,8 @@ import json
 
 import pandas as pd
 
+from lib.core.locations import DATA
 from lib.highways.network import HighwayNetwork
-from lib.locations import DATA
 
 FOLDER = DATA / "highways"
 SOURCES = ("natural-earth", "openstreetmap", "all-roads")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from lib import earth
-from lib.arguments import count, number
+from lib.core import earth
+from lib.core.arguments import count, number
 from lib.highways.cities import Cities
 from lib.highways.network import HighwayNetwork
 
@@ -111,7 +111,8 @@ def _largest_first(cities: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
 
         cities = read_cities(cities)
     table = Cities(cities).table
-    for row in table.index[table[["lon", "population"]].isna().any(axis=1)][:1]:
+    if (lacking := table[["lon", "population"]].isna().any(axis=1)).any():
+        row = lacking.idxmax()
         raise ValueError(
             f"cities, row {row} ({table['name'][row]!r}): from_roads needs a position and a "
             "population for every city. Fill them in; equal populations keep the table's order."

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from lib import graphs
+from lib.core import graphs
+from lib.core.betweenness import edge_betweenness
 from lib.highways.network import HighwayNetwork
-from lib.highways.shortest_paths import edge_betweenness
 
 MEASUREMENTS = {
     "strength": "Strength (km)",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,9 @@ class HighwayNetwork:
 
     __slots__ = ("_accounting", "_edges", "_geometry", "_name")
 
+    family: ClassVar[Family]  # set in family.py, which lies above the models
+    """The models and measurements that ``inference`` uses for highways."""
+
     def __init__(
         self,
         cities: pd.DataFrame | Cities,
@@ -70,6 +73,11 @@ class HighwayNetwork:
         return self._geometry.table.copy()
 
     @property
+    def places(self) -> pd.DataFrame:
+        """The table of cities, under the name that both families share."""
+        return self.cities
+
+    @property
     def edges(self) -> np.ndarray:
         """The roads as an (m, 2) array of positions in ``cities``, sorted, lower end first."""
         view = self._edges.view()
@@ -92,6 +100,16 @@ class HighwayNetwork:
         return len(self._geometry)
 
     @property
+    def n_places(self) -> int:
+        """The number of cities, under the name that both families share."""
+        return self.n_cities
+
+    @property
+    def located(self) -> bool:
+        """Whether the cities have positions."""
+        return self._geometry.located
+
+    @property
     def n_edges(self) -> int:
         """The number of roads."""
         return len(self._edges)
@@ -106,12 +124,9 @@ class HighwayNetwork:
         """The number of roads at each city."""
         return np.bincount(self._edges.ravel(), minlength=self.n_cities)
 
-    @property
-    def family(self) -> Family:
-        """The models and measurements that ``inference`` uses for highways."""
-        from lib.highways.family import FAMILY
-
-        return FAMILY
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each linked pair of cities, and how many roads link it: always one."""
+        return self.edges, np.ones(self.n_edges, np.int64)
 
     def with_edges(self, edges: ArrayLike) -> HighwayNetwork:
         """The same cities with other roads. A model of your own ends with this call."""
@@ -155,11 +170,18 @@ class HighwayNetwork:
         }
         return cls(cities, edges, name=str(graph.name), accounting=accounting)
 
-    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """Draw the network on a map; the options are those of ``highways.plots.road_map``."""
-        from lib.highways.plots import road_map
+    def plot(
+        self, ax: Axes | None = None, *, model: str = "real", labels: int = 0, **look: Any
+    ) -> Axes:
+        """Draw the roads in the colour of ``model``, and name the ``labels`` largest cities.
 
-        return road_map(self, ax, **options)
+        A city's dot grows with its population. Other keywords style the roads.
+        """
+        from lib.drawing.roads import road_map
+
+        return road_map(
+            self.cities, self._edges, ax, home=self._name, model=model, labels=labels, **look
+        )
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save as CSV, GraphML or GeoJSON, by the ending of ``path``."""
@@ -179,7 +201,7 @@ class HighwayNetwork:
 
     def __repr__(self) -> str:
         name = f" {self._name!r}" if self._name else ""
-        km = f"{self.lengths.sum():,.0f} km" if self._geometry.located else "no positions"
+        km = f"{self.lengths.sum():,.0f} km" if self.located else "no positions"
         return f"<HighwayNetwork{name}: {self.n_cities:,} cities, {self.n_edges:,} roads, {km}>"
 
 
@@ -196,13 +218,14 @@ def _checked(edges: ArrayLike, n: int) -> np.ndarray:
             f"edges, row {row}: there is no city {pairs[row, end]}. Use positions 0 to {n - 1}."
         )
     first, second = pairs.astype(np.int64).T
-    for row in np.flatnonzero(first == second)[:1]:
+    if (loops := first == second).any():
+        row = loops.argmax()
         raise ValueError(
             f"edges, row {row}: city {first[row]} is linked to itself. Remove the row."
         )
     keys = np.minimum(first, second) * n + np.maximum(first, second)
     ordered = np.sort(keys)
-    for key in ordered[1:][ordered[1:] == ordered[:-1]][:1]:
-        row, repeat = np.flatnonzero(keys == key)[:2]
+    if (repeats := ordered[1:] == ordered[:-1]).any():
+        row, repeat = np.flatnonzero(keys == ordered[repeats.argmax()])[:2]
         raise ValueError(f"edges, row {repeat}: repeats row {row}. List each road once, one way.")
     return np.column_stack(np.divmod(ordered, n))

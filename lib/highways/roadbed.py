@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from lib import earth
+from lib.core import earth
 
 Lines: TypeAlias = Iterable[shapely.Geometry] | shapely.Geometry | str | PathLike[str]
 
@@ -94,7 +94,8 @@ def _checked(lines: Lines) -> np.ndarray:
     positions, rows = shapely.get_coordinates(shapes, return_index=True)
     if not len(positions):
         raise ValueError("lines holds no road. Give Shapely lines or a GeoJSON file of them.")
-    for place in np.flatnonzero(~(np.abs(positions) <= (360, 90)).all(axis=1))[:1]:
+    if (outside := ~(np.abs(positions) <= (360, 90)).all(axis=1)).any():
+        place = outside.argmax()
         raise ValueError(
             f"lines, row {rows[place]}: {tuple(positions[place].tolist())} is not a position. "
             "Give longitude and latitude, in that order and in degrees."

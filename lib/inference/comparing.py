@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.arguments import Seed, count, generator, number
+from lib.core.arguments import Seed, count, generator, number
 from lib.inference import scores
 from lib.inference.classifying import Classifier
-from lib.inference.family import Family, Model, Network, family_of
+from lib.inference.family import Family, Network, family_of
 from lib.inference.fitting import Fit, fit
 from lib.inference.goodness import AbsoluteTest, absolute_test
+from lib.inference.records import Model
 from lib.inference.refitting import misfits
 
 RESAMPLES = 1000

@@ -9,9 +9,9 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from lib.arguments import Seed, count, generator
+from lib.core.arguments import Seed, count, generator
 from lib.inference import cluster
-from lib.inference.family import Model
+from lib.inference.records import Model
 
 T = TypeVar("T")
 Setting = Mapping[str, Any]

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from lib.arguments import Seed, count, generator
+from lib.core.arguments import Seed, count, generator
 from lib.inference import ensembles, scores, searching
-from lib.inference.family import Model, Network, Range, family_of
+from lib.inference.family import Network, family_of
+from lib.inference.records import Model, Range
 
 T = TypeVar("T")
 
@@ -112,7 +113,7 @@ def fit(
         raise ValueError(f"objective must be one of {list(scores.OBJECTIVES)}, not {objective!r}.")
     start = given(network, model)
     recipe = network.family.recipe(start.model, network)
-    wanted = {**getattr(start.model, "ranges", {}), **recipe.ranges, **(ranges or {})}
+    wanted = {**recipe.ranges, **(ranges or {})}
     free = {
         k: r if isinstance(r, Range) else Range(*r) for k, r in wanted.items() if k not in fixed
     }

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.arguments import generator
+from lib.core.arguments import generator
 from lib.inference import ensembles, scores
 from lib.inference.fitting import Fit
 

@@ -1,1 +1,1 @@
-"""Executing and rendering the book, reports and course editions, and the command line."""
+"""What chapters print with."""

@@ -5,7 +5,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 
 from lib import airlines
-from lib.airlines.angel_kernels import sweep
+from lib.airlines.models.angel_kernels import sweep
 
 
 def stages(*sizes, model=airlines.angel_layer, **options):

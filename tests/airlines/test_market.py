@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from lib import airlines, inference
-from lib.airlines import market_kernels as kernels
-from lib.airlines.market import read_off
+from lib.airlines.models import market_kernels as kernels
 
 
 def mean_statistics(sizes=(200, 1200, 10), **options):
@@ -84,7 +83,8 @@ def test_bad_input_is_refused(sizes, options, message):
 
 def test_the_three_size_parameters_can_be_read_back():
     asked = {"coverage": 0.5, "airport_spread": 0.4, "route_spread": 0.9}
-    assert read_off(airlines.market(400, 3000, 20, seed=1, **asked)) == pytest.approx(asked, 0.02)
+    grown = airlines.market(400, 3000, 20, seed=1, **asked)
+    assert grown.family.recipe(airlines.market, grown).parameters == pytest.approx(asked, 0.02)
 
 
 @pytest.mark.parametrize(

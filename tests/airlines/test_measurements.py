@@ -3,8 +3,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import airlines, graphs
+from lib import airlines
 from lib.airlines import Multiplex
+from lib.core import graphs
 from tests.oracles import airlines as oracle
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from lib import airlines, inference
 from lib.airlines.family import PUBLISHED
-from lib.locations import ROOT
+from lib.core.locations import ROOT
 
 every_model = pytest.mark.parametrize("model", PUBLISHED)
 

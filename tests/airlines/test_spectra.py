@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import quad
 
 from lib import airlines
-from lib.airlines import spectra
+from lib.airlines import random_matrices, spectra
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.spectra import Spectrum, spectral_table, spectrum, weighted_matrix
 from tests.oracles import spectra as oracle
@@ -103,10 +103,10 @@ def test_too_few_or_equal_levels_have_no_mean_ratio():
 @pytest.mark.parametrize(
     ("density", "top", "mean"),
     [
-        (spectra.poisson_spacings, np.inf, 1),
-        (spectra.goe_spacings, np.inf, 1),
-        (spectra.poisson_ratios, 1, spectra.POISSON_RATIO),
-        (spectra.goe_ratios, 1, 4 - 2 * np.sqrt(3)),
+        (random_matrices.poisson_spacings, np.inf, 1),
+        (random_matrices.goe_spacings, np.inf, 1),
+        (random_matrices.poisson_ratios, 1, spectra.POISSON_RATIO),
+        (random_matrices.goe_ratios, 1, 4 - 2 * np.sqrt(3)),
     ],
 )
 def test_reference_curves_are_densities_with_the_known_means(density, top, mean):

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lib.highways import proximity
-from lib.highways.baselines import gabriel, gastner_newman, mst, rng
-from lib.highways.routes import lay_road, no_roads
+from lib.highways.models import proximity
+from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
+from lib.highways.models.road_distances import lay_road, no_roads
 from tests.highways.layouts import LAYOUTS, layout, network
 
 

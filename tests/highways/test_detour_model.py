@@ -4,8 +4,8 @@ import pytest
 
 from lib import highways, inference
 from lib.highways import HighwayNetwork, detour
-from lib.highways.detour_model import Rule, growth
-from lib.highways.surveying import survey
+from lib.highways.models.detour import Rule, growth
+from lib.highways.models.surveying import survey
 from tests.highways.layouts import LAYOUTS, layout, network
 from tests.oracles import detour as oracle
 

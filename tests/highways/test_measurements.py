@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lib import highways
-from lib.highways import shortest_paths
+from lib.core import betweenness
 from tests.oracles import highways as oracle
 
 
@@ -69,13 +69,13 @@ def test_the_path_for_tangled_networks_matches_igraph(roads):
     expected = igraph.Graph(roads.n_cities, roads.edges.tolist()).edge_betweenness(
         weights=roads.lengths
     )
-    found = shortest_paths._by_dijkstra(roads.n_cities, roads.edges, roads.lengths)
+    found = betweenness._by_dijkstra(roads.n_cities, roads.edges, roads.lengths)
     np.testing.assert_allclose(found, expected, rtol=1e-9)
 
 
 def test_contraction_stops_at_its_limit_of_arcs():
     roads = oracle.scattered(200, 1000, seed=1)
-    done, _, _, upward, *_ = shortest_paths._contract(200, roads.edges, roads.lengths, 1500)
+    done, _, _, upward, *_ = betweenness._contract(200, roads.edges, roads.lengths, 1500)
     assert not done
     assert len(upward) <= 1500
 

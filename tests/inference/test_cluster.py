@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 
 from lib import highways, inference
 from lib.inference import cluster
-from lib.publish.cli import main
+from routebook.cli import main
 
 ENGLAND = highways.load("england")
 experiment = partial(

@@ -5,7 +5,7 @@ import math
 import networkx as nx
 import numpy as np
 
-from lib.highways import proximity
+from lib.highways.models import proximity
 
 
 def blocking(cities, i, j):

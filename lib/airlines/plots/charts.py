@@ -11,7 +11,6 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lib import style
-from lib.airlines.plots.drawing import short
 from lib.airlines.topology import Profile, Profiles
 
 
@@ -58,7 +57,7 @@ def model_boxes(ax: Axes, profiles: Profiles, pick: Callable[[Profile], Any]) ->
     if np.ndim(pick(profiles["real"][0])) == 0:
         ax.axvline(pooled.pop("real")[0], color="black", linestyle="--", linewidth=1.3, zorder=4)
     boxes(ax, pooled.values(), list(pooled), across=True)
-    ax.set_yticks(range(len(pooled)), [short(style.label(name)) for name in pooled])
+    ax.set_yticks(range(len(pooled)), [style.short(style.label(name)) for name in pooled])
     ax.xaxis.set_major_locator(MaxNLocator(4))
 
 
@@ -75,7 +74,9 @@ def name_layers(ax: Axes, names: Sequence[object], order: str) -> None:
     """Say how the layers along the x axis are sorted, and name them if there is room."""
     inches = style.WIDTH * ax.get_position(original=True).width
     shown = names if len(names) <= 7 * inches else []
-    ax.set_xticks(range(len(shown)), [short(name, 9) for name in shown], rotation=90, fontsize=8)
+    ax.set_xticks(
+        range(len(shown)), [style.short(name, 9) for name in shown], rotation=90, fontsize=8
+    )
     ax.set_xlabel(f"Layers, by {order}")
 
 

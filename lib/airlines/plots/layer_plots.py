@@ -13,8 +13,9 @@ from lib import style
 from lib.airlines.distributions import ShiftedExponential, fitted_counts
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.plots import charts
-from lib.airlines.plots.drawing import HUB, NEW, layer_sketch
+from lib.airlines.plots.drawing import NEW, layer_sketch
 from lib.airlines.topology import Profile, Profiles, at_least, overlap
+from lib.drawing.routes import HUB
 from lib.inference.plots import log_axes
 
 _TITLES = {

@@ -8,9 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lib import graphs, style
+from lib import style
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import CURVES
+from lib.core import graphs
 from lib.maps import Map
 
 JOINED, CUT_OFF, CLOSED = "#222222", "#D55E00", "#0072B2"

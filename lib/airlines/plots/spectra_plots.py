@@ -1,15 +1,37 @@
 """Figures of spectra: pooled histograms beside the Poisson and GOE curves."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib import style
-from lib.airlines import spectra
-from lib.airlines.spectra import Spectrum
+from lib.airlines import random_matrices
+
+
+class Spectrum(Protocol):
+    """The arrays that are drawn, as ``airlines.Spectrum`` has them."""
+
+    @property
+    def eigenvalues(self) -> np.ndarray: ...
+
+    @property
+    def localization_lengths(self) -> np.ndarray: ...
+
+    @property
+    def extended_lengths(self) -> np.ndarray: ...
+
+    @property
+    def spacings(self) -> np.ndarray: ...
+
+    @property
+    def ratios(self) -> np.ndarray: ...
+
+    @property
+    def central(self) -> slice: ...
+
 
 Ensembles = Mapping[str, Sequence[Spectrum]]
 """Spectra by the name of their model, which gives the colour; ``"real"`` is black."""
@@ -51,8 +73,8 @@ def spacings(ax: Axes, ensembles: Ensembles) -> None:
     """Draw P(s) between its two limits."""
     _histograms(ax, ensembles, lambda one: one.spacings, np.linspace(0, 4, 17))
     s = np.linspace(0, 4, 200)
-    ax.plot(s, spectra.poisson_spacings(s), linewidth=1.2, **_POISSON)
-    ax.plot(s, spectra.goe_spacings(s), linewidth=1.2, **_GOE)
+    ax.plot(s, random_matrices.poisson_spacings(s), linewidth=1.2, **_POISSON)
+    ax.plot(s, random_matrices.goe_spacings(s), linewidth=1.2, **_GOE)
     ax.set(xlabel="Spacing $s$", ylabel="$P(s)$", ylim=(0, max(1.1, ax.get_ylim()[1])))
 
 
@@ -60,8 +82,8 @@ def ratios(ax: Axes, ensembles: Ensembles) -> None:
     """Draw P(r) between its two limits."""
     _histograms(ax, ensembles, lambda one: one.ratios, np.linspace(0, 1, 11))
     r = np.linspace(0, 1, 200)
-    ax.plot(r, spectra.poisson_ratios(r), linewidth=1.2, **_POISSON)
-    ax.plot(r, spectra.goe_ratios(r), linewidth=1.2, **_GOE)
+    ax.plot(r, random_matrices.poisson_ratios(r), linewidth=1.2, **_POISSON)
+    ax.plot(r, random_matrices.goe_ratios(r), linewidth=1.2, **_GOE)
     ax.set(xlabel="Ratio $r$", ylabel="$P(r)$", ylim=(0, max(2.2, ax.get_ylim()[1])))
 
 

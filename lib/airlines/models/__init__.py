@@ -1,0 +1,1 @@
+"""The rules by which airlines grow, each with its record for ``inference``."""

@@ -1,0 +1,45 @@
+"""The three sizes that every airline model is given, and sharing whole routes among layers."""
+
+import numpy as np
+
+from lib.airlines.multiplex import within_limits
+from lib.core.arguments import count
+
+
+def checked_sizes(n_airports: int, n_routes: int, n_layers: int) -> tuple[int, int, int]:
+    """The three sizes as integers, if any multiplex can have them."""
+    n, m = count("n_airports", n_airports, least=2), count("n_routes", n_routes)
+    layers = count("n_layers", n_layers)
+    within_limits(n_airports=n, n_routes=m, n_layers=layers)
+    if m < layers:
+        raise ValueError(
+            f"{layers:,} layers need at least {layers:,} routes, not {m:,}. "
+            "Raise n_routes or lower n_layers."
+        )
+    if m > layers * pairs_among(n):
+        raise ValueError(
+            f"{n:,} airports in {layers:,} layers hold at most {layers * pairs_among(n):,} routes, "
+            f"not {m:,}. Lower n_routes, or raise n_airports or n_layers."
+        )
+    return n, m, layers
+
+
+def pairs_among(n: int) -> int:
+    """How many routes fit in a layer of ``n`` airports."""
+    return n * (n - 1) // 2
+
+
+def share_out(amount: int, room: np.ndarray) -> np.ndarray:
+    """Whole numbers in proportion to ``room`` that add up to ``amount``, or fill all the room."""
+    total = int(room.sum())
+    return np.diff(np.cumsum(room) * min(amount, total) // max(total, 1), prepend=0)
+
+
+def confined(routes: np.ndarray, total: int, least: np.ndarray, most: np.ndarray) -> np.ndarray:
+    """Layers' route counts kept between ``least`` and ``most``, then brought to ``total``."""
+    most = np.minimum(most, total)
+    routes = np.clip(routes, least, most)
+    surplus = int(routes.sum()) - total
+    if surplus > 0:
+        return routes - share_out(surplus, routes - least)
+    return routes + share_out(-surplus, most - routes) if surplus else routes

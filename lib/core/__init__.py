@@ -1,0 +1,1 @@
+"""What every other part stands on: arguments, the Earth, graph kernels, sampling, files."""

@@ -1,0 +1,25 @@
+"""Weighted draws, as the models make them."""
+
+import numpy as np
+from numba import njit
+
+
+@njit(cache=True, fastmath={"reassoc"})
+def total(weights: np.ndarray) -> float:
+    """The sum of ``weights``, in whatever order is quickest."""
+    whole = 0.0
+    for place in range(len(weights)):
+        whole += weights[place]
+    return whole
+
+
+@njit(cache=True)
+def pick(weights: np.ndarray, mark: float) -> int:
+    """The place where the running sum of ``weights`` passes ``mark``; never one of weight 0."""
+    for place in range(len(weights)):
+        mark -= weights[place]
+        if mark < 0:
+            return place
+    while weights[place] == 0:  # rounding left a sliver of the mark over
+        place -= 1
+    return place

@@ -1,0 +1,1 @@
+"""The command: building the book, reports, course editions and synthetic networks."""

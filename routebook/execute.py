@@ -1,0 +1,136 @@
+"""Running one notebook with papermill."""
+
+import ast
+import copy
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from lib.publish import exercises
+from routebook.contents import numbered, tagged
+
+
+def declared(notebook: NotebookNode) -> dict[str, Any]:
+    """The names in a notebook's ``parameters`` cell, with their defaults."""
+    cells = [cell for cell in notebook.cells if tagged(cell, "parameters")]
+    if len(cells) != 1:
+        raise ValueError("it needs exactly one cell tagged 'parameters'.")
+    return {name: ast.literal_eval(value) for name, value in _assignments(cells[0].source)}
+
+
+def accepted(notebook: NotebookNode, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the settings for which a notebook has a parameter."""
+    names = declared(notebook)
+    return {key: value for key, value in settings.items() if key in names}
+
+
+def with_parameters(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
+    """A copy whose ``parameters`` cell holds the given values in place of its defaults."""
+    unknown = set(parameters) - set(declared(notebook))
+    if unknown:
+        raise ValueError(f"it has no parameter {', '.join(sorted(unknown))}.")
+    notebook = copy.deepcopy(notebook)
+    cell = next(cell for cell in notebook.cells if tagged(cell, "parameters"))
+    lines = cell.source.encode().split(b"\n")
+    for name, value in _assignments(cell.source):
+        if name in parameters:
+            line, text = lines[value.lineno - 1], _literal(parameters[name]).encode()
+            lines[value.lineno - 1] = line[: value.col_offset] + text + line[value.end_col_offset :]
+    cell.source = b"\n".join(lines).decode()
+    return notebook
+
+
+def _literal(value: Any) -> str:
+    plain = isinstance(value, str) and re.fullmatch(r"[\w./ -]*", value)
+    return f'"{value}"' if plain else repr(value)
+
+
+def _assignments(source: str) -> list[tuple[str, ast.expr]]:
+    found = []
+    for line in ast.parse(source).body:
+        if not isinstance(line, ast.Assign) or line.lineno != line.end_lineno:
+            raise ValueError("its parameters cell must hold one 'name = literal' on each line.")
+        found.append((ast.unparse(line.targets[0]), line.value))
+    return found
+
+
+def share_cores(cores: int) -> None:
+    """Hold the kernels that this process starts to ``cores`` each, without progress bars."""
+    os.environ.update(LOKY_MAX_CPU_COUNT=str(cores), TQDM_DISABLE="1")
+
+
+def execute(
+    notebook: NotebookNode, parameters: Mapping[str, Any], cwd: Path, *, progress: bool = False
+) -> NotebookNode:
+    """Run a notebook in ``cwd``. Its ``parameters`` cell then shows the values that ran.
+
+    Each exercise's check also runs after the blank and after the mistake, and must refuse them;
+    but not on another network or seed, where a mistake may be right by luck. A cell or a check that
+    fails raises ``ValueError``.
+    """
+    chosen = with_parameters(notebook, parameters)
+    defaults = declared(notebook)
+    as_written = all(key == "size" or value == defaults[key] for key, value in parameters.items())
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "notebook.ipynb")
+        nbformat.write(numbered(_with_trials(chosen) if as_written else chosen), source)
+        try:
+            done = papermill.execute_notebook(
+                source,
+                None,
+                parameters=dict(parameters),
+                kernel_name="python3",
+                cwd=cwd,
+                progress_bar=progress,
+                start_timeout=300,
+                extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
+            )
+        except papermill.PapermillExecutionError as error:
+            trace = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
+            raise ValueError(f"a cell failed with {error.ename}: {error.evalue}\n{trace}") from None
+        except DeadKernelError:
+            raise ValueError("its kernel died, most likely for want of memory.") from None
+    _verify_checks(done)
+    done.cells = [cell for cell in done.cells if not tagged(cell, "injected-parameters", "trial")]
+    done.metadata.papermill = {"duration": done.metadata.papermill.duration}
+    return done
+
+
+def _with_trials(notebook: NotebookNode) -> NotebookNode:
+    cells: list[NotebookNode] = []
+    for place, cell in enumerate(notebook.cells):
+        cells.append(cell)
+        if tagged(cell, "blank", "mistake"):
+            check = next((c for c in notebook.cells[place:] if tagged(c, "check")), None)
+            if check is None:
+                raise ValueError(f"no cell tagged 'check' follows this one:\n{cell.source}")
+            expect = "blank" if tagged(cell, "blank") else "mistake"
+            metadata = {"tags": ["trial"], "after": expect}
+            cells.append(nbformat.v4.new_code_cell(check.source, metadata=metadata))
+    notebook.cells = cells
+    return notebook
+
+
+def _verify_checks(notebook: NotebookNode) -> None:
+    for cell in notebook.cells:
+        if tagged(cell, "check", "trial"):
+            marks = [output.get("metadata", {}).get(exercises.KEY) for output in cell.outputs]
+            outcomes = {mark for mark in marks if mark}
+            after = cell.metadata.get("after", "solution")
+            sound = {
+                "blank": outcomes and "right" not in outcomes,
+                "mistake": "wrong" in outcomes,
+                "solution": outcomes == {"right"},
+            }
+            if not sound[after]:
+                raise ValueError(f"after the {after}, this check says {outcomes}:\n{cell.source}")

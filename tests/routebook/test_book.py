@@ -1,0 +1,178 @@
+"""The whole book, built at quick size and read in Chromium."""
+
+import io
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+import nbformat
+import numpy as np
+import pytest
+from PIL import Image
+
+from lib import airlines
+from lib.core.locations import ROOT
+from lib.publish import ledger
+from routebook import contents, printing
+from routebook.build import build
+from routebook.course import Handouts, course
+
+pytestmark = pytest.mark.xdist_group("book")
+
+PAGES = contents.contents(ROOT)[1]
+DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 375, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build(ROOT, tmp_path_factory.mktemp("build"), size="quick")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    try:
+        printing.browser_path()
+    except ValueError as missing:
+        pytest.skip(str(missing))
+    with printing.browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def tab(chromium):
+    tab = chromium.new_page(viewport=DESKTOP)
+    yield tab
+    tab.close()
+
+
+def path_of(url):
+    return Path(url2pathname(urlsplit(url).path))
+
+
+def test_every_pair_is_in_step_and_free_of_outputs():
+    for page in (page for page in PAGES if page.is_notebook):
+        assert contents.in_step(page.source), page.name
+        twin = nbformat.read(page.source.with_suffix(".ipynb"), as_version=4)
+        assert not any(cell.get("outputs") for cell in twin.cells), page.name
+
+
+def test_the_ledger_lists_every_finding_of_this_build(site):
+    found = ledger.findings(site.parent / "executed")
+    page = (site / "ledger" / "claims.html").read_text("utf-8")
+    assert page.count("Verdict: <strong>") >= len(found)
+    assert page.count("<blockquote>") >= 20
+    assert ("not run</strong>" in page) == (not {"eatn", "usatn"} <= set(airlines.available()))
+    for one in found:
+        assert f'href="../{one.page}.html' in page
+
+
+def numbered(text):
+    """Every (kind, number) in phrases such as "Figs 3, 12" and "Tables 1 and 2"."""
+    phrases = re.findall(r"(Fig|Table|Eq|Algorithm)s?\.?\s+(\d+(?:(?:,|\s+and)\s+\d+)*)", text)
+    return {(kind, int(n)) for kind, numbers in phrases for n in re.findall(r"\d+", numbers)}
+
+
+@pytest.mark.parametrize(
+    ("paper", "counts"),
+    [
+        ("highway", {"Fig": 3, "Table": 1, "Eq": 2}),
+        ("airline", {"Fig": 28, "Table": 9, "Eq": 5, "Algorithm": 2}),
+    ],
+)
+def test_every_part_of_a_paper_links_to_a_page_that_names_it(paper, counts):
+    by_label = {page.label: page.text for page in PAGES}
+    section = by_label["ledger-coverage"].split(f"## The {paper} paper")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (.*?) \|.*\{ref\}`(.*)` \|$", section, re.MULTILINE)
+    everything = {(kind, n + 1) for kind, count in counts.items() for n in range(count)}
+    assert numbered(" ".join(item for item, _ in rows)) == everything
+    for item, label in rows:
+        assert numbered(item) <= numbered(by_label[label]), item
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_reads_offline_on_a_desktop_and_a_phone(site, tab, page):
+    asked, failed = [], []
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.on("requestfailed", lambda request: failed.append(request.url))
+    tab.goto((site / f"{page.name}.html").as_uri())
+    tab.evaluate("window.MathJax?.startup?.promise")
+    files = {path_of(url) for url in asked if not url.startswith("data:")}
+    assert not failed
+    assert all(file.is_relative_to(site) for file in files)
+    own = [file for file in files if file.suffix in (".html", ".webp")]
+    assert sum(file.stat().st_size for file in own) < 2_000_000
+
+    def each(selector, script):
+        return tab.locator(selector).evaluate_all(f"found => found.map(e => {script})")
+
+    assert all(each("article img", "e.naturalWidth > 0 && e.alt.length > 15"))
+    assert all(each("article .math", "!!e.querySelector('mjx-container')"))
+    assert tab.locator("mjx-merror").count() == 0
+    prose = " ".join(each("article :is(p, figcaption)", "e.innerText"))
+    assert not re.search(r"\{(ref|cite:.|term)\}|np\.float64|\bnan\b|\$\\", prose)
+    for link in {url for url in each("a[href]", "e.href") if url.startswith("file:")}:
+        assert path_of(link).is_file(), link
+        if anchor := unquote(urlsplit(link).fragment):
+            assert f'id="{anchor}"' in path_of(link).read_text("utf-8"), link
+    assert tab.locator("p.size a[download]").count() == page.is_notebook
+    for size in (DESKTOP, PHONE):
+        tab.set_viewport_size(size)
+        assert tab.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_sliders_work_by_keyboard(site, tab):
+    moving = [page for page in PAGES if page.is_notebook and "slider(" in page.text]
+    assert len(moving) >= 5
+    for page in moving:
+        tab.goto((site / f"{page.name}.html").as_uri())
+        figure, shown = tab.locator("figure.moving").first, []
+        for key in ("Home", "ArrowRight", "End"):
+            figure.locator("input").press(key)
+            shown.append(figure.locator("img:visible").get_attribute("title"))
+            assert figure.locator("span").text_content() == shown[-1]
+        assert len(set(shown)) == 3
+
+
+def test_a_solution_is_folded_until_asked_for(site, tab):
+    from playwright.sync_api import expect
+
+    tab.goto((site / "highways" / "distance.html").as_uri())
+    solution = tab.locator("div.solution").first
+    expect(solution).to_have_class(re.compile("toggle-hidden"))
+    solution.locator("button").first.click()
+    expect(solution).not_to_have_class(re.compile("toggle-hidden"))
+    expect(solution.locator(".cell_output")).to_be_visible()
+
+
+def test_the_menu_opens_on_a_phone(site, tab):
+    tab.set_viewport_size(PHONE)
+    tab.goto((site / "index.html").as_uri())
+    tab.locator("button.primary-toggle:visible").click()
+    tab.locator(".bd-sidenav a:visible", has_text="Ten measurements").click()
+    tab.wait_for_url("**/highways/measurements.html")
+
+
+def test_search_works_from_the_disk(site, tab):
+    tab.goto((site / "search.html").as_uri() + "?q=Mahalanobis")
+    tab.locator("#search-results a[href*='classifying']").first.wait_for()
+
+
+def test_figures_keep_their_white_paper_in_the_dark_theme(site, chromium):
+    tab = chromium.new_page(color_scheme="dark")
+    tab.goto((site / "highways" / "distance.html").as_uri())
+
+    def lightness(selector):
+        picture = Image.open(io.BytesIO(tab.locator(selector).first.screenshot()))
+        return np.median(picture.convert("L"))
+
+    assert lightness("figure.plate figcaption") < 60
+    assert lightness("figure.plate img") > 200
+
+
+def test_the_instructor_gets_every_figure_of_the_chapters(site, tmp_path):
+    course(ROOT, Handouts(tmp_path), {"size": "quick"}, built=site.parent / "executed")
+    for page in (page for page in PAGES if page.has_exercises):
+        source = (site / f"{page.name}.html").read_text("utf-8")
+        files = list(tmp_path.glob(f"instructor/figures/??-{page.source.stem}-*.png"))
+        assert len(files) == len(re.findall(r'<img src="(?:data:|[^"]*/figures/)', source)) > 0
