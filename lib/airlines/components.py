@@ -5,7 +5,8 @@ detect, but adding one can only merge two, which union-find does in nearly const
 """
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 
 def largest_curves(
@@ -40,7 +41,7 @@ def removal_steps(n: int, order: np.ndarray) -> np.ndarray:
     return step
 
 
-@njit(cache=True)
+@kernel
 def _put_back(
     part: np.ndarray, source: np.ndarray, target: np.ndarray, gone: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -75,7 +76,7 @@ def _put_back(
     return mean, least[:-1], greatest
 
 
-@njit(cache=True)
+@kernel
 def _root(parent: np.ndarray, node: int) -> int:
     while parent[node] != node:
         parent[node] = parent[parent[node]]

@@ -8,7 +8,8 @@ sources are followed at once, side by side in the processor's vector lanes.
 """
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 LANES = 32
 
@@ -28,13 +29,13 @@ def edge_betweenness(n: int, edges: np.ndarray, lengths: np.ndarray) -> np.ndarr
     return _unpack(first, upward, ends, length, ways, arc_of, flow, lengths)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _no_longer(a: float, b: float) -> bool:
     """Whether a <= b within rounding. The slack stays below the shortest possible road."""
     return a <= b + min(2e-10 * b, 1e-7)
 
 
-@njit(cache=True)
+@kernel
 def _contract(n: int, edges: np.ndarray, lengths: np.ndarray, most_arcs: int) -> tuple:
     """Take the cities out in turn, joining each one's neighbours by arcs.
 
@@ -96,7 +97,7 @@ def _contract(n: int, edges: np.ndarray, lengths: np.ndarray, most_arcs: int) ->
     return taken == n, rank, first, upward[:n_arcs], ends, length[:n_arcs], ways, arc_of
 
 
-@njit(cache=True)
+@kernel
 def _useful(
     first: np.ndarray, upward: np.ndarray, ends: np.ndarray, length: np.ndarray, arc_of: np.ndarray
 ) -> np.ndarray:
@@ -114,7 +115,7 @@ def _useful(
     return useful
 
 
-@njit(cache=True)
+@kernel
 def _climb_and_descend(
     first: np.ndarray,
     arcs: np.ndarray,
@@ -164,7 +165,7 @@ def _climb_and_descend(
     return flow
 
 
-@njit(cache=True)
+@kernel
 def _postorder(first: np.ndarray, top: np.ndarray) -> np.ndarray:
     """New ranks in which every arc still climbs, and cities that climb alike are together."""
     n = len(first) - 1
@@ -180,13 +181,13 @@ def _postorder(first: np.ndarray, top: np.ndarray) -> np.ndarray:
     return rank
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _add_step(steps: np.ndarray, place: int, tail: int, head: int, arc: int) -> int:
     steps[place, 0], steps[place, 1], steps[place, 2] = tail, head, arc
     return place + 1
 
 
-@njit(cache=True, fastmath={"reassoc", "nsz"}, error_model="numpy")
+@kernel(fastmath={"reassoc", "nsz"}, error_model="numpy")
 def _follow(
     source: int,
     arrival: int,
@@ -235,7 +236,7 @@ def _follow(
             flow[arc] += traffic
 
 
-@njit(cache=True)
+@kernel
 def _unpack(
     first: np.ndarray,
     upward: np.ndarray,

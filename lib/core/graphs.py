@@ -4,10 +4,11 @@ The neighbours of node ``u`` are ``neighbors[start[u]:start[u + 1]]``.
 """
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 
-@njit(cache=True)
+@kernel
 def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """``start`` and ``neighbors`` for ``n`` nodes and an (m, 2) array of links."""
     start = np.zeros(n + 1, np.int64)
@@ -25,7 +26,7 @@ def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return start, neighbors
 
 
-@njit(cache=True)
+@kernel
 def triangles(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     """The number of triangles at each node."""
     n = len(start) - 1
@@ -45,7 +46,7 @@ def triangles(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     return twice // 2
 
 
-@njit(cache=True)
+@kernel
 def components(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     """For each node, the lowest node of its connected component."""
     n = len(start) - 1
@@ -63,7 +64,7 @@ def components(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     return label
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _count_bits(word: np.uint64) -> np.int64:
     # The compiler turns these four lines into the processor's one instruction.
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
@@ -73,7 +74,7 @@ def _count_bits(word: np.uint64) -> np.int64:
     return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@njit(cache=True)
+@kernel
 def distance_sums(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     """For each node, the sum of its distances in hops to all the nodes that it can reach.
 
@@ -113,7 +114,7 @@ def distance_sums(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     return total
 
 
-@njit(cache=True)
+@kernel
 def max_core(start: np.ndarray, neighbors: np.ndarray) -> int:
     """The largest k for which some nodes all have k neighbours among themselves."""
     n = len(start) - 1

@@ -1,10 +1,11 @@
 """Weighted draws, as the models make them."""
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def total(weights: np.ndarray) -> float:
     """The sum of ``weights``, in whatever order is quickest."""
     whole = 0.0
@@ -13,7 +14,7 @@ def total(weights: np.ndarray) -> float:
     return whole
 
 
-@njit(cache=True)
+@kernel
 def pick(weights: np.ndarray, mark: float) -> int:
     """The place where the running sum of ``weights`` passes ``mark``; never one of weight 0."""
     for place in range(len(weights)):

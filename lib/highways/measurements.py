@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from lib.core import graphs
 from lib.core.betweenness import edge_betweenness
+from lib.core.compiling import kernel
 from lib.highways.network import HighwayNetwork
 
 MEASUREMENTS = {
@@ -93,7 +93,7 @@ def _correlation(ends: np.ndarray) -> float:
     return (gaps[:, 0] * gaps[:, 1]).mean() / variance if variance > (1e-9 * mean) ** 2 else np.nan
 
 
-@njit(cache=True)
+@kernel
 def _surroundings(
     first: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, km: np.ndarray, out: np.ndarray
 ) -> None:
@@ -117,7 +117,7 @@ def _surroundings(
             out[2, city] += triangles / km[edge] / (weight[city] * max(degree - 1, 1))
 
 
-@njit(cache=True)
+@kernel
 def _rings(first: np.ndarray, neighbors: np.ndarray, out: np.ndarray) -> None:
     """Fill three rows of zeros: concentric degree, clustering and divergence at two hops."""
     n = len(first) - 1

@@ -1,7 +1,6 @@
 """The loops within ANGEL's steps, compiled. Positions are complex numbers, x + iy."""
 
 import numpy as np
-from numba import njit
 
 from lib.airlines.models.draws import (
     TRIES,
@@ -12,9 +11,10 @@ from lib.airlines.models.draws import (
     hash_table,
     route_key,
 )
+from lib.core.compiling import kernel
 
 
-@njit(cache=True)
+@kernel
 def choose_layers(
     counts: np.ndarray, running_total: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
@@ -35,7 +35,7 @@ def choose_layers(
     return chosen
 
 
-@njit(cache=True)
+@kernel
 def prim(where: np.ndarray) -> np.ndarray:
     """The Euclidean minimum spanning tree: keep adding the airport that is nearest to it."""
     n = len(where)
@@ -57,7 +57,7 @@ def prim(where: np.ndarray) -> np.ndarray:
     return links
 
 
-@njit(cache=True)
+@kernel
 def sweep(tree: np.ndarray, n: int, degree_swept: int) -> np.ndarray:
     """The tree after contracting, in turn, each airport that still has the degree swept.
 
@@ -88,7 +88,7 @@ def sweep(tree: np.ndarray, n: int, degree_swept: int) -> np.ndarray:
     return ends.reshape(-1, 2)
 
 
-@njit(cache=True)
+@kernel
 def rehome(
     links: np.ndarray, where: np.ndarray, degree: np.ndarray, hubs: np.ndarray
 ) -> np.ndarray:
@@ -106,7 +106,7 @@ def rehome(
     return moved
 
 
-@njit(cache=True)
+@kernel
 def pairs_by_degree(
     links: np.ndarray, degree: np.ndarray, among: np.ndarray, wanted: int, rng: np.random.Generator
 ) -> np.ndarray:

@@ -6,7 +6,6 @@ To draw an airport in proportion to its degree, both draw one end of an earlier 
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
 from lib.airlines.distributions import ShiftedExponential, routes_ranges, table_3_recipe
 from lib.airlines.models.draws import (
@@ -22,6 +21,7 @@ from lib.airlines.models.draws import (
 from lib.airlines.models.sizes import checked_sizes, confined, pairs_among
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Seed, generator, number
+from lib.core.compiling import kernel
 from lib.inference.records import Range, Recipe, record
 
 Watcher = Callable[[tuple[int, int, int]], object]
@@ -190,7 +190,7 @@ def _finished(routes: np.ndarray, n: int, name: str, watch: Watcher | None) -> M
     return Multiplex(routes, n, name=name)
 
 
-@njit(cache=True)
+@kernel
 def _barabasi_albert_ends(n: int, rng: np.random.Generator) -> np.ndarray:
     """Both ends of every link of a tree in which each newcomer attaches by degree."""
     ends = np.zeros(2 * (n - 1), np.int64)
@@ -201,7 +201,7 @@ def _barabasi_albert_ends(n: int, rng: np.random.Generator) -> np.ndarray:
     return ends
 
 
-@njit(cache=True)
+@kernel
 def _grow_binball(
     n: int,
     turns: np.ndarray,
@@ -262,7 +262,7 @@ def _grow_binball(
     return routes
 
 
-@njit(cache=True)
+@kernel
 def _grow_stargen(
     turns: np.ndarray,
     start: np.ndarray,

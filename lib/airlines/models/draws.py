@@ -1,19 +1,20 @@
 """Small compiled helpers that the three generators share."""
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 TRIES = 64
 """Every redraw is bounded: after this many, a model takes the first choice that is still free."""
 
 
-@njit(cache=True)
+@kernel
 def below(k: int, rng: np.random.Generator) -> int:
     """A whole number from 0 to k - 1, all equally likely."""
     return int(rng.random() * k)
 
 
-@njit(cache=True)
+@kernel
 def by_weight(running_total: np.ndarray, rng: np.random.Generator) -> int:
     """A position drawn in proportion to its weight, given the running total of the weights."""
     mark = rng.random() * running_total[-1]
@@ -27,20 +28,20 @@ def by_weight(running_total: np.ndarray, rng: np.random.Generator) -> int:
     return low
 
 
-@njit(cache=True)
+@kernel
 def route_key(layer: int, u: int, v: int, n: int) -> int:
     """One integer for a route among ``n`` airports, the same in both directions."""
     return (layer * n + min(u, v)) * n + max(u, v)
 
 
-@njit(cache=True)
+@kernel
 def hash_table(capacity: int) -> np.ndarray:
     """Room for ``capacity`` keys of 0 and above. Numba's own set is several times slower, and
     more so as it grows."""
     return np.full(2 * capacity + 1, -1)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def slot(table: np.ndarray, key: int) -> int:
     """Where ``key`` is in a hash table, or where it would go."""
     scrambled = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
@@ -50,7 +51,7 @@ def slot(table: np.ndarray, key: int) -> int:
     return int(place)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def claim(table: np.ndarray, key: int) -> bool:
     """Enter ``key`` in a hash table, and say whether it is new."""
     place = slot(table, key)
@@ -58,7 +59,7 @@ def claim(table: np.ndarray, key: int) -> bool:
     return new
 
 
-@njit(cache=True)
+@kernel
 def claim_next_pair(taken: np.ndarray, layer: int, n: int, cursor: int) -> int:
     """Claim and return the first ``u * n + v`` from ``cursor`` on that the layer still lacks.
 

@@ -6,7 +6,8 @@ networks of :mod:`lib.airlines.splits`.
 """
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 REACH = 0.15
 """The distance, on a map of side 1, at which nearness has fallen to a half."""
@@ -18,19 +19,19 @@ BASES = 200
 """Routes start from the first so many airports of a list, unless the airline needs more."""
 
 
-@njit(cache=True)
+@kernel
 def nearness(dx: float, dy: float) -> float:
     """1 at no distance, and falling as its inverse square beyond ``REACH``."""
     return 1 / (1 + (dx * dx + dy * dy) / REACH**2)
 
 
-@njit(cache=True)
+@kernel
 def best(scores: np.ndarray, k: int) -> np.ndarray:
     """The positions of the ``k`` highest scores."""
     return np.argpartition(-scores, k - 1)[:k]
 
 
-@njit(cache=True)
+@kernel
 def first_airlines(
     xy: np.ndarray,
     centers: np.ndarray,
@@ -68,7 +69,7 @@ def first_airlines(
     return first, regional
 
 
-@njit(cache=True)
+@kernel
 def choose_routes(
     xy: np.ndarray,
     size: np.ndarray,
@@ -118,7 +119,7 @@ def choose_routes(
     return routes
 
 
-@njit(cache=True)
+@kernel
 def grow(
     xy: np.ndarray,
     size: np.ndarray,
@@ -174,7 +175,7 @@ def grow(
     return edges
 
 
-@njit(cache=True)
+@kernel
 def unequal_shares(
     total: float, trend: np.ndarray, noise: np.ndarray, base: np.ndarray, sd: float, least: float
 ) -> np.ndarray:

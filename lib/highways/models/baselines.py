@@ -5,12 +5,12 @@ cities at one point, the first stands for all and the others hang from it.
 """
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import KDTree
 
 from lib.core.arguments import Seed, generator, number
+from lib.core.compiling import kernel
 from lib.highways.models import proximity
 from lib.highways.models.road_distances import lay_road, no_roads
 from lib.highways.network import HighwayNetwork
@@ -82,7 +82,7 @@ def gastner_newman(
     return network.with_edges(pairs[_trade(pairs, d, root, tradeoff * unit, network.n_edges)])
 
 
-@njit(cache=True)
+@kernel
 def _trade(pairs: np.ndarray, d: np.ndarray, root: int, price: float, m: int) -> np.ndarray:
     """The rows of ``pairs`` to build; ``price`` is the length worth one unit of route factor."""
     n, built = len(d), np.zeros(len(pairs), np.bool_)

@@ -4,9 +4,9 @@ import heapq
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from lib.core.arguments import Seed, generator, number
+from lib.core.compiling import kernel
 from lib.highways.models.road_distances import lay_road, no_roads
 from lib.highways.models.surveying import survey
 from lib.highways.network import HighwayNetwork
@@ -112,7 +112,7 @@ def growth(network: HighwayNetwork, rule: Rule, seed: Seed = None) -> np.ndarray
     return pairs[np.concatenate(built)]
 
 
-@njit(cache=True)
+@kernel
 def _span(
     pairs: np.ndarray, d: np.ndarray, order: np.ndarray, by_road: np.ndarray, linked: np.ndarray
 ) -> np.ndarray:
@@ -127,7 +127,7 @@ def _span(
     return np.array(built)
 
 
-@njit(cache=True)
+@kernel
 def _journeys(pairs: np.ndarray, d: np.ndarray, by_road: np.ndarray) -> np.ndarray:
     """For each road, the cities it would bring nearer to one end times those nearer the other."""
     journeys = np.empty(len(pairs))
@@ -141,7 +141,7 @@ def _journeys(pairs: np.ndarray, d: np.ndarray, by_road: np.ndarray) -> np.ndarr
     return journeys
 
 
-@njit(cache=True)
+@kernel
 def _cut(
     pairs: np.ndarray,
     d: np.ndarray,
@@ -179,7 +179,7 @@ def _cut(
     return built
 
 
-@njit(cache=True)
+@kernel
 def _overlap(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two cities' rows of links have a neighbour in common."""
     shared = np.uint8(0)

@@ -5,10 +5,10 @@ paper's lambda, has no unit.
 """
 
 import numpy as np
-from numba import njit
 from scipy.optimize import brentq
 
 from lib.core.arguments import Refusal, Seed, generator, number
+from lib.core.compiling import kernel
 from lib.core.sampling import pick, total
 from lib.highways.models.decay import decay_recipe, require_edges
 from lib.highways.network import HighwayNetwork
@@ -86,7 +86,7 @@ def gsf(
     return network.with_edges(edges)
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def _attach(nearness: np.ndarray, delta: float, draws: np.ndarray) -> np.ndarray:
     """Draw j by its total weight, then i by its nearness to j. A linked pair's nearness is 0."""
     n = len(nearness)

@@ -5,9 +5,9 @@ Here d is the distance between two cities over the largest such distance.
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from lib.core.arguments import Seed, count, generator, number
+from lib.core.compiling import kernel
 from lib.core.sampling import pick, total
 from lib.highways.cities import Cities
 from lib.highways.models.decay import MOST_DECAY, decay_recipe, require_edges
@@ -129,7 +129,7 @@ def _rule(
     )
 
 
-@njit(cache=True)
+@kernel
 def _lay_paths(
     pull: np.ndarray,
     totals: np.ndarray,
@@ -157,7 +157,7 @@ def _lay_paths(
             if mark < 0:
                 break
         size = _path(
-            origin, np.int64(destination),  # type: ignore[arg-type]
+            origin, np.int64(destination),
             distance, nearest_first, population, decay, from_origin,
             rng, stops, candidates, weights,
         )  # fmt: skip
@@ -169,7 +169,7 @@ def _lay_paths(
     return np.array(laid)
 
 
-@njit(cache=True)
+@kernel
 def _path(
     origin: int,
     destination: int,

@@ -1,10 +1,11 @@
 """A table of distances by road that is kept up to date while roads are laid."""
 
 import numpy as np
-from numba import njit
+
+from lib.core.compiling import kernel
 
 
-@njit(cache=True)
+@kernel
 def no_roads(n: int) -> np.ndarray:
     """The table before any road is laid: no city can reach another."""
     by_road = np.full((n, n), np.inf, np.float32)
@@ -12,7 +13,7 @@ def no_roads(n: int) -> np.ndarray:
     return by_road
 
 
-@njit(cache=True)
+@kernel
 def lay_road(by_road: np.ndarray, i: int, j: int, length: float) -> None:
     """Shorten every journey that gains from a new road between i and j.
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from lib.core.compiling import kernel
 from lib.highways.cities import Cities
 from lib.highways.models import proximity
 
@@ -40,7 +40,7 @@ def survey(cities: Cities, n_edges: int) -> Survey:
     return found
 
 
-@njit(cache=True)
+@kernel
 def _blocking(pairs: np.ndarray, d: np.ndarray, points: np.ndarray) -> np.ndarray:
     """For each pair, the widest angle under which a city on its left sees it, plus the right's."""
     angles = np.empty(len(pairs))
