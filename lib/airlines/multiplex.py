@@ -15,6 +15,7 @@ from lib.airlines import identifiers
 from lib.airlines.hubs import is_hub
 from lib.core import earth
 from lib.core.arguments import count
+from lib.core.weights import are_weights, checked_weights, merged, same_weights
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -61,6 +62,9 @@ class Multiplex:
         For a network read from files, how many rows met each fate.
     xy
         Positions for drawing, one row per airport, which become the columns ``x`` and ``y``.
+    weights
+        A number for each row of ``edges``, such as its passengers. The papers' measurements
+        ignore them.
 
     Examples
     --------
@@ -68,7 +72,7 @@ class Multiplex:
     <Multiplex: 3 airports, 3 routes, 2 layers>
     """
 
-    __slots__ = ("_accounting", "_edges", "_ids", "_layers", "_name", "_table", "_xy")
+    __slots__ = ("_accounting", "_edges", "_ids", "_layers", "_name", "_table", "_weights", "_xy")
 
     family: ClassVar[Family]  # set in family.py, which lies above the models
     """The models and measurements that ``inference`` uses for airlines."""
@@ -82,6 +86,7 @@ class Multiplex:
         name: str = "",
         accounting: Mapping[str, int] | None = None,
         xy: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
     ) -> None:
         if isinstance(airports, pd.DataFrame):
             self._table: pd.DataFrame | None = _checked_airports(airports)
@@ -92,6 +97,10 @@ class Multiplex:
         names = None if layers is None else _distinct(pd.Index(list(layers)), "layer")
         self._edges = _checked_edges(edges, len(self._ids), None if names is None else len(names))
         self._layers = identifiers.numerals(self._edges[-1, 0] + 1) if names is None else names
+        self._weights = None
+        if weights is not None:
+            order = np.argsort(_keys(np.asarray(edges, dtype=np.int64), len(self._ids)))
+            self._weights = checked_weights(weights, len(order))[order]
         self._xy = None if xy is None else np.array(xy)
         if self._xy is not None and self._xy.shape != (len(self._ids), 2):
             raise ValueError(f"xy must hold one pair for each of the {len(self._ids)} airports.")
@@ -116,8 +125,9 @@ class Multiplex:
         Parameters
         ----------
         frame
-            Columns ``layer``, ``source`` and ``target``; no others are read. A table of only
-            ``source`` and ``target`` is one layer.
+            Columns ``layer``, ``source`` and ``target``, and perhaps ``weight``, which is summed
+            over the rows of a route. No others are read. A table that has none but ``source``,
+            ``target`` and ``weight`` is one layer.
         airports
             Facts about airports, indexed by identifier or with a column ``airport``. It may list
             airports without routes, and need not list all those that have one.
@@ -141,8 +151,11 @@ class Multiplex:
                 ids.get_indexer(targets)[target],
             ]
         )
-        keys = np.sort(_keys(edges, len(ids))[edges[:, 1] != edges[:, 2]])
-        edges = _from_keys(keys[np.diff(keys, prepend=-1) > 0], len(ids))
+        proper = edges[:, 1] != edges[:, 2]
+        keys = _keys(edges, len(ids))[proper]
+        given = checked_weights(frame["weight"], len(frame))[proper] if "weight" in frame else None
+        distinct, weights = merged(keys, given)
+        edges = _from_keys(distinct, len(ids))
         flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
         fates = {"read": len(frame), "kept": 0, **(accounting or {})} | {"kept": len(edges)}
         for fate, rows in (
@@ -150,13 +163,15 @@ class Multiplex:
             ("left out: both ends the same", len(frame) - len(keys)),
         ):
             fates[fate] = fates.get(fate, 0) + rows
-        return cls(edges, table.reindex(ids), names[flown], name=name, accounting=fates)
+        table = table.reindex(ids)
+        return cls(edges, table, names[flown], name=name, accounting=fates, weights=weights)
 
     @classmethod
     def from_networkx(cls, graph: nx.Graph, *, layer: str = "layer") -> Multiplex:
         """The multiplex of a graph whose edges name their layer in the attribute ``layer``.
 
         A graph without that attribute is one layer. Node attributes become airports' columns.
+        The attribute ``weight`` is kept if every edge has one.
         """
         frame = pd.DataFrame(
             list(graph.edges(data=layer)), columns=["source", "target", "layer"], dtype=object
@@ -165,6 +180,8 @@ class Multiplex:
         airports = pd.DataFrame([data for _, data in graph.nodes(data=True)], index=nodes)
         if frame["layer"].isna().all():
             frame = frame.drop(columns="layer")
+        if are_weights(weights := [weight for *_, weight in graph.edges(data="weight")]):
+            frame["weight"] = weights
         return cls.from_routes(frame, airports, name=str(graph.name))
 
     @property
@@ -174,7 +191,7 @@ class Multiplex:
 
     @property
     def routes(self) -> pd.DataFrame:
-        """A table with one row per route, and columns layer, source and target."""
+        """A table with one row per route, and columns layer, source, target and any weight."""
         layer, source, target = self._edges.T
         ids = self._ids.array
         columns = {
@@ -182,6 +199,8 @@ class Multiplex:
             "source": ids.take(source),
             "target": ids.take(target),
         }
+        if self._weights is not None:
+            columns["weight"] = self._weights.copy()
         return pd.DataFrame(columns, copy=False)
 
     @property
@@ -211,6 +230,11 @@ class Multiplex:
         view = self._edges.view()
         view.flags.writeable = False
         return view
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        """The weight of each row of :attr:`edges`, or None if the routes have none."""
+        return None if self._weights is None else self._weights.copy()
 
     @property
     def accounting(self) -> dict[str, int]:
@@ -268,11 +292,11 @@ class Multiplex:
     def with_edges(self, edges: ArrayLike) -> Multiplex:
         """The same airports and layers with other routes, given as in :attr:`edges`.
 
-        A model that sees the real airports ends with this call.
+        A model that sees the real airports ends with this call. The new routes have no weights.
         """
         other = copy.copy(self)
         other._edges = _checked_edges(edges, self.n_airports, self.n_layers)
-        other._accounting = {}
+        other._accounting, other._weights = {}, None
         return other
 
     def among(self, names: Iterable[str]) -> Multiplex:
@@ -281,10 +305,13 @@ class Multiplex:
         if unknown := set(wanted) - set(self._ids):
             raise ValueError(f"There is no airport called {min(unknown)!r}; see .airports.")
         kept = self._ids.isin(wanted)
-        edges = self._edges[kept[self._edges[:, 1:]].all(axis=1)]
+        rows = kept[self._edges[:, 1:]].all(axis=1)
+        edges, weights = self._edges[rows], None if self._weights is None else self._weights[rows]
         flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
         edges[:, 1:] = (np.cumsum(kept) - 1)[edges[:, 1:]]
-        return Multiplex(edges, self.airports[kept], self._layers[flown], name=self._name)
+        return Multiplex(
+            edges, self.airports[kept], self._layers[flown], name=self._name, weights=weights
+        )
 
     def copies(self) -> Copies:
         """Which layers serve which airports, and with how many routes."""
@@ -303,13 +330,14 @@ class Multiplex:
         """One layer as a network of its own, with only the airports that it serves."""
         if str(name) not in self._layers:
             raise ValueError(f"There is no layer {name!r}. See .layers for the names.")
-        edges = self._edges[self._edges[:, 0] == self._layers.get_loc(str(name))]
+        rows = self._edges[:, 0] == self._layers.get_loc(str(name))
+        edges, weights = self._edges[rows], None if self._weights is None else self._weights[rows]
         served, ends = np.unique(edges[:, 1:], return_inverse=True)
         edges[:, 0], edges[:, 1:] = 0, ends.reshape(-1, 2)
-        return Multiplex(edges, self.airports.iloc[served], [name], name=str(name))
+        return Multiplex(edges, self.airports.iloc[served], [name], name=str(name), weights=weights)
 
     def to_networkx(self) -> nx.MultiGraph:
-        """A multigraph with the airports' columns on its nodes and ``layer`` on its edges."""
+        """A multigraph with the airports' columns on nodes, and ``layer`` and ``weight`` on edges."""
         import networkx as nx
 
         graph = nx.MultiGraph(name=self._name)
@@ -317,8 +345,8 @@ class Multiplex:
         for column, values in self.airports.items():
             nx.set_node_attributes(graph, values.dropna().to_dict(), column)
         graph.add_edges_from(
-            (source, target, layer, {"layer": layer})
-            for layer, source, target in self.routes.itertuples(index=False)
+            (route.pop("source"), route.pop("target"), route["layer"], route)
+            for route in self.routes.to_dict("records")
         )
         return graph
 
@@ -369,7 +397,7 @@ class Multiplex:
         write_airlines(self, path)
 
     def __eq__(self, other: object) -> bool:
-        """Equal networks have the same named routes and facts about airports, in any order."""
+        """Equal networks have the same routes, weights and facts about airports, in any order."""
         if not isinstance(other, Multiplex) or self.sizes != other.sizes:
             return False
         ours, theirs = (air.airports.sort_index().sort_index(axis=1) for air in (self, other))
@@ -377,8 +405,10 @@ class Multiplex:
             return False
         layer = self._layers.get_indexer(other._layers)[other._edges[:, 0]]
         ends = self._ids.get_indexer(other._ids)[other._edges[:, 1:]]
-        keys = np.sort(_keys(np.column_stack([layer, ends]), self.n_airports))
-        return np.array_equal(keys, _keys(self._edges, self.n_airports))
+        keys = _keys(np.column_stack([layer, ends]), self.n_airports)
+        keys, weights = merged(keys, other._weights)
+        same = np.array_equal(keys, _keys(self._edges, self.n_airports))
+        return same and same_weights(self._weights, weights)
 
     def __hash__(self) -> int:
         return hash((self.n_layers, np.sort(self.degrees).tobytes()))
@@ -453,7 +483,7 @@ def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray
 def _checked_routes(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise ValueError("The routes must be a DataFrame with columns layer, source and target.")
-    if set(frame.columns) == {"source", "target"}:
+    if set(frame.columns) - {"weight"} == {"source", "target"}:
         frame = frame.assign(layer="1")
     if any(list(frame.columns).count(column) != 1 for column in ("layer", "source", "target")):
         raise ValueError(

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lib.core.weights import are_weights, checked_weights, merged, same_weights
 from lib.highways.cities import Cities
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ class HighwayNetwork:
         What to call the network in figures.
     accounting
         For a network read from files, how many rows met each fate.
+    weights
+        A number for each row of ``edges``, such as its capacity. The paper's measurements
+        ignore them.
 
     Examples
     --------
@@ -44,7 +48,7 @@ class HighwayNetwork:
     <HighwayNetwork: 2 cities, 1 roads, 111 km>
     """
 
-    __slots__ = ("_accounting", "_edges", "_geometry", "_name")
+    __slots__ = ("_accounting", "_edges", "_geometry", "_name", "_weights")
 
     family: ClassVar[Family]  # set in family.py, which lies above the models
     """The models and measurements that ``inference`` uses for highways."""
@@ -56,9 +60,14 @@ class HighwayNetwork:
         *,
         name: str = "",
         accounting: Mapping[str, int] | None = None,
+        weights: ArrayLike | None = None,
     ) -> None:
         self._geometry = cities if isinstance(cities, Cities) else Cities(cities)
         self._edges = _checked(edges, len(self._geometry))
+        self._weights = None
+        if weights is not None:
+            order = np.lexsort(np.sort(np.reshape(edges, (-1, 2)), axis=1).T[::-1])
+            self._weights = checked_weights(weights, len(order))[order]
         self._name = str(name)
         self._accounting = dict(accounting or {})
 
@@ -83,6 +92,11 @@ class HighwayNetwork:
         view = self._edges.view()
         view.flags.writeable = False
         return view
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        """The weight of each row of :attr:`edges`, or None if the roads have none."""
+        return None if self._weights is None else self._weights.copy()
 
     @property
     def accounting(self) -> dict[str, int]:
@@ -129,7 +143,7 @@ class HighwayNetwork:
         return self.edges, np.ones(self.n_edges, np.int64)
 
     def with_edges(self, edges: ArrayLike) -> HighwayNetwork:
-        """The same cities with other roads. A model of your own ends with this call."""
+        """The same cities with other roads, unweighted. A model of your own ends with this call."""
         return HighwayNetwork(self._geometry, edges, name=self._name)
 
     def among(self, names: Iterable[str]) -> HighwayNetwork:
@@ -138,17 +152,25 @@ class HighwayNetwork:
         if unknown := wanted - set(cities["name"]):
             raise ValueError(f"There is no city called {min(unknown)!r}; see the cities table.")
         kept = cities["name"].isin(wanted).to_numpy()
-        edges = (np.cumsum(kept) - 1)[self._edges[kept[self._edges].all(axis=1)]]
-        return HighwayNetwork(cities[kept], edges, name=self._name)
+        rows = kept[self._edges].all(axis=1)
+        edges = (np.cumsum(kept) - 1)[self._edges[rows]]
+        weights = None if self._weights is None else self._weights[rows]
+        return HighwayNetwork(cities[kept], edges, name=self._name, weights=weights)
 
     def to_networkx(self) -> nx.Graph:
-        """A graph on nodes 0 to n - 1 with the cities' columns, and ``length`` in km on edges."""
+        """A graph on nodes 0 to n - 1 with the cities' columns.
+
+        Its edges have ``length`` in km, and ``weight`` if the roads have one.
+        """
         import networkx as nx
 
         graph = nx.Graph(name=self._name)
         graph.add_nodes_from(self._geometry.table.to_dict("index").items())
         roads = zip(*self._edges.T.tolist(), self.lengths.tolist(), strict=True)
         graph.add_weighted_edges_from(roads, weight="length")
+        if self._weights is not None:
+            weights = zip(*self._edges.T.tolist(), self._weights.tolist(), strict=True)
+            graph.add_weighted_edges_from(weights)
         return graph
 
     @classmethod
@@ -156,19 +178,23 @@ class HighwayNetwork:
         """The network of a graph whose nodes have ``lon`` and ``lat``.
 
         Parallel and opposite edges become one road and loops are left out; ``accounting``
-        says how many. A node without a ``name`` is called by its key.
+        says how many. A node without a ``name`` is called by its key. The attribute ``weight``
+        is summed, if every edge has one.
         """
         cities = pd.DataFrame([{"name": node, **data} for node, data in graph.nodes(data=True)])
         position = {node: row for row, node in enumerate(graph)}
         pairs = [sorted((position[u], position[v])) for u, v in graph.edges() if u != v]
-        edges = np.unique(np.reshape(pairs, (-1, 2)), axis=0)
+        given = [weight for u, v, weight in graph.edges(data="weight") if u != v]
+        keys = np.array([u * len(cities) + v for u, v in pairs], dtype=np.int64)
+        keys, weights = merged(keys, np.array(given, dtype=float) if are_weights(given) else None)
+        edges = np.column_stack(np.divmod(keys, len(cities)))
         accounting = {
             "read": graph.number_of_edges(),
             "kept": len(edges),
             "merged as repeats or return legs": len(pairs) - len(edges),
             "left out: both ends the same": graph.number_of_edges() - len(pairs),
         }
-        return cls(cities, edges, name=str(graph.name), accounting=accounting)
+        return cls(cities, edges, name=str(graph.name), accounting=accounting, weights=weights)
 
     def plot(
         self, ax: Axes | None = None, *, model: str = "real", labels: int = 0, **look: Any
@@ -193,6 +219,7 @@ class HighwayNetwork:
         return (
             isinstance(other, HighwayNetwork)
             and np.array_equal(self._edges, other._edges)
+            and same_weights(self._weights, other._weights)
             and self._geometry.table.equals(other._geometry.table)
         )
 

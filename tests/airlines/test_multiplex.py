@@ -147,3 +147,18 @@ def placed(**columns):
 def test_bad_input_is_refused_with_its_cause(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_weights_are_summed_over_repeats_and_both_directions():
+    rows = [("Y", "B", "C", 1), ("X", "B", "A", 5), ("X", "A", "B", 2.5), ("X", "C", "C", 9)]
+    frame = pd.DataFrame(rows, columns=["layer", "source", "target", "weight"])
+    air = Multiplex.from_routes(frame)
+    assert air.routes.to_numpy().tolist() == [["X", "A", "B", 7.5], ["Y", "B", "C", 1]]
+    assert air.layer("Y").weights.tolist() == air.among(["B", "C"]).weights.tolist() == [1]
+    assert air.with_edges(air.edges).weights is None
+    assert Multiplex.from_networkx(air.to_networkx()) == air != air.with_edges(air.edges)
+    assert Multiplex.from_routes(frame.drop(columns="layer")).weights.tolist() == [7.5, 1]
+    assert Multiplex([(0, 2, 1), (0, 0, 1)], 3, weights=[4, 6]).weights.tolist() == [6, 4]
+    for wrong in (-1, None, "many"):
+        with pytest.raises(ValueError, match="cannot be a weight"):
+            Multiplex.from_routes(frame.assign(weight=wrong))

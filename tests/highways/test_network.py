@@ -84,3 +84,17 @@ def test_among_keeps_the_named_cities_and_the_roads_between_them():
     assert roads.among(["C", "B"]) == HighwayNetwork(cities().iloc[1:], [(0, 1)])
     with pytest.raises(ValueError, match="no city called 'D'"):
         roads.among(["A", "D"])
+
+
+def test_weights_follow_their_roads():
+    cities = pd.DataFrame({"name": list("ABC"), "lon": [0.0, 1, 2], "lat": 0.0})
+    roads = HighwayNetwork(cities, [(2, 1), (2, 0), (0, 1)], weights=[12, 2, 1])
+    assert roads.weights.tolist() == [1, 2, 12]
+    assert roads.among(["B", "C"]).weights.tolist() == [12]
+    assert roads.with_edges(roads.edges).weights is None
+    assert HighwayNetwork.from_networkx(roads.to_networkx()) == roads
+    assert roads != roads.with_edges(roads.edges)
+    both_ways = roads.to_networkx().to_directed()
+    assert HighwayNetwork.from_networkx(both_ways).weights.tolist() == [2, 4, 24]
+    with pytest.raises(ValueError, match="one number for each"):
+        HighwayNetwork(cities, [(0, 1)], weights=[1, 2])
