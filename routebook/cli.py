@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     build.set_defaults(run=_build)
 
-    fetch = commands.add_parser("fetch", help="download the airline paper's two networks")
+    fetch = commands.add_parser("fetch", help="download the data that may not be shipped")
     fetch.set_defaults(run=_fetch)
 
     pair = commands.add_parser("pair", help="write chapters' .ipynb files from their .md files")
@@ -137,10 +137,10 @@ def _course(arguments: argparse.Namespace) -> None:
 
 
 def _fetch(arguments: argparse.Namespace) -> None:
-    from lib import airlines
+    from lib.core import downloads
 
-    folder = airlines.fetch()[0].parent
-    print(f"EATN and USATN are in {folder}. The next build adds their pages.")
+    paths = downloads.fetch()
+    print(f"All {len(paths)} files are in {downloads.folder()}. The next build uses them.")
 
 
 def _pair(arguments: argparse.Namespace) -> None:

@@ -95,9 +95,9 @@ def contents(root: Path) -> tuple[dict[str, Any], list[Page]]:
 
 def _networks(name: str) -> list[str]:
     if name == "reports/airlines":
-        from lib import airlines
+        from lib.airlines.datasets import reported
 
-        return list(airlines.available())
+        return reported()
     return ["england"] if name == "reports/highways" else []
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lib.airlines.archives import fetch
-from lib.airlines.datasets import available, load
+from lib.airlines.datasets import available, catalog, load
 from lib.airlines.distributions import fit_distributions
 from lib.airlines.family import MODELS, free_parameters
 from lib.airlines.hubs import is_hub
@@ -32,6 +32,7 @@ __all__ = [
     "angel_layer",
     "available",
     "binball",
+    "catalog",
     "fetch",
     "fit_distributions",
     "free_parameters",

@@ -1,34 +1,17 @@
 """The airline paper's own two networks, which we may not redistribute: fetching and opening."""
 
-import hashlib
 import json
-import os
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from platformdirs import user_cache_path
 
 from lib.airlines.multiplex import Multiplex
+from lib.core import downloads
 
-URL = "https://raw.githubusercontent.com/angel-2021/ANGEL/f38a49ac1f965d8bdb1566586f0e3854b2fb0520/"
-
-ARCHIVES = {
-    "eatn": ("DATA_EATN.zip", "382a5271916f3bb7ba3a48d557b4ebd0e271cce5f462bead6fbd060a993ddc5e"),
-    "usatn": ("DATA_USATN.zip", "2d1d22a5c8415244dd2c31c2ac09a10bb23735fe79a5396f588fc70c0bef8242"),
-}
-"""Each network's file, and its SHA-256."""
-
-
-def folder() -> Path:
-    """Where the archives are kept: the folder named by ``ROUTEBOOK_DATA``, or the user's cache."""
-    return Path(os.environ.get("ROUTEBOOK_DATA") or user_cache_path("routebook")).expanduser()
-
-
-def path(name: str) -> Path:
-    """Where one network's archive is, or will be once fetched."""
-    return folder() / ARCHIVES[name][0]
+ARCHIVES = {"eatn": "DATA_EATN.zip", "usatn": "DATA_USATN.zip"}
+"""Each network's file."""
 
 
 def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
@@ -36,7 +19,7 @@ def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
 
     A sound archive is not downloaded again, and a failed download leaves no file behind. The
     terms of EATN forbid recovering the names of its airlines or airports, and comparing the
-    airlines' performance.
+    airlines' performance. The command ``routebook fetch`` downloads these and all other data.
 
     Parameters
     ----------
@@ -57,44 +40,12 @@ def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
     ValueError
         If what arrives is not the archive.
     """
-    import pooch
-    import requests
-
-    for file, digest in ARCHIVES.values():
-        address = f"{(url or URL).rstrip('/')}/{file}"
-        download = pooch.HTTPDownloader(timeout=timeout)
-        try:
-            pooch.retrieve(address, f"sha256:{digest}", file, folder(), downloader=download)
-        except requests.RequestException as error:
-            if isinstance(error, requests.HTTPError) and error.response is not None:
-                cause = f"the server answered {error.response.status_code}."
-            elif isinstance(error, requests.exceptions.ChunkedEncodingError):
-                cause = "the download broke off."
-            else:
-                cause = "no answer from the server. Are you offline?"
-            raise OSError(
-                f"Could not download {address}: {cause} Run `routebook fetch` again later, "
-                f"or put a copy of the file in {folder()}."
-            ) from error
-        except ValueError as error:
-            raise ValueError(
-                f"The download of {address} does not have the expected SHA-256, and was discarded. "
-                f"Run `routebook fetch` again, or put a copy of the file in {folder()}."
-            ) from error
-    return [path(name) for name in ARCHIVES]
+    return downloads.fetch(ARCHIVES.values(), url=url, timeout=timeout)
 
 
 def open_archive(name: str) -> Multiplex:
     """EATN or USATN, from its fetched archive."""
-    file = path(name)
-    if not file.is_file():
-        raise ValueError(
-            f"{name} is not shipped with the book, and is not in {folder()}. Run `routebook fetch` "
-            f"to download it, or set ROUTEBOOK_DATA to a folder that holds {file.name}."
-        )
-    if hashlib.sha256(file.read_bytes()).hexdigest() != ARCHIVES[name][1]:
-        raise ValueError(f"{file} is damaged. Run `routebook fetch` to download it again.")
-    with zipfile.ZipFile(file) as archive:
+    with zipfile.ZipFile(downloads.checked(ARCHIVES[name], name)) as archive:
         return _eatn(archive) if name == "eatn" else _usatn(archive)
 
 

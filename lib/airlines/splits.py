@@ -4,20 +4,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lib.airlines.datasets import load
+from lib.airlines.datasets import catalog, load
 from lib.airlines.multiplex import Multiplex
 
-DESIGN = ("us-2014", "eatn")
-"""The networks that shaped the model, whole and in parts."""
+_SPLIT = catalog()["split"]
 
-HELD_OUT = ("us-2026", "usatn")
-"""Networks that played no part in the design. ``usatn`` is a near twin of ``us-2014``.
+DESIGN = tuple(_SPLIT.index[_SPLIT == "design"])
+"""The networks that may shape a model. All the US ones are here, being much alike."""
 
-Route tables of other countries, such as Brazil and Canada, are held out too.
-"""
+HELD_OUT = tuple(_SPLIT.index[_SPLIT == "held-out"])
+"""Regions that are kept for judging, and play no part in any design."""
 
 LEAST_ROUTES = 15
-"""A held-out route table, or a part of a network, keeps the layers of at least this many routes."""
+"""A part of a network keeps the layers of at least this many routes."""
 
 
 def design_networks() -> dict[str, Multiplex]:
@@ -26,7 +25,7 @@ def design_networks() -> dict[str, Multiplex]:
     They are cut from ``us-2014`` and ``eatn``, which must have been fetched: a few layers or
     many, sparse regions, and dense markets among the busiest airports.
     """
-    us, eu = map(load, DESIGN)
+    us, eu = load("us-2014"), load("eatn")
     solo = part(us, layers=set(us.layers) - {"US", "FL"})  # without the two codeshare partners
     parts = {
         "us, every fourth layer": part(us, layers=_by_size(us)[::4]),

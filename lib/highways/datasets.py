@@ -1,20 +1,23 @@
-"""The highway networks that ship with the book."""
+"""The highway networks by name: those that ship with the book, and two that are fetched."""
 
 import json
 
 import pandas as pd
 
 from lib.core.locations import DATA
+from lib.highways import compiled
 from lib.highways.network import HighwayNetwork
 
 FOLDER = DATA / "highways"
-SOURCES = ("natural-earth", "openstreetmap", "all-roads")
+SOURCES = ("natural-earth", "openstreetmap", "all-roads", "compiled")
 
 
 def available(source: str = "natural-earth") -> list[str]:
     """The names that ``load`` takes with this ``source``, in alphabetical order."""
     if source not in SOURCES:
         raise ValueError(f"There is no source {source!r}. Use one of {', '.join(SOURCES)}.")
+    if source == "compiled":
+        return compiled.available()
     return sorted(path.stem for path in (FOLDER / source).glob("*.json"))
 
 
@@ -29,13 +32,17 @@ def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
         Whose roads: ``"natural-earth"``, or ``"openstreetmap"`` for a second opinion. For the
         United States the default keeps only the Interstates, and ``"all-roads"`` keeps all of
         Natural Earth's. Each source reaches its own cities, so the lists differ a little.
+        ``"compiled"`` has two networks that others made, ``"roman-empire"`` and ``"africa"``,
+        once ``routebook fetch`` has downloaded them.
 
     Examples
     --------
     >>> load("england").n_cities
     136
     """
-    names = available(source)
+    if source == "compiled" and name in compiled.FILES:
+        return compiled.load(name)
+    names = list(compiled.FILES) if source == "compiled" else available(source)
     if name not in names:
         raise ValueError(
             f"There is no highway network {name!r} from {source}. Use one of {', '.join(names)}; "

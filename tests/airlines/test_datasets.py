@@ -16,6 +16,18 @@ def load(name):
         ("us-2026", (352, 4591, 12), 0),
         ("eatn", (417, 3588, 37), 2),
         ("usatn", (436, 4483, 14), 0),
+        ("europe", (403, 5253, 51), 0),
+        ("russia", (102, 396, 11), 0),
+        ("canada", (150, 373, 11), 0),
+        ("japan", (54, 158, 3), 0),
+        ("southeast-asia", (160, 720, 17), 0),
+        ("china", (175, 2828, 21), 0),
+        ("india", (66, 383, 5), 0),
+        ("middle-east", (132, 586, 12), 0),
+        ("mexico", (52, 207, 4), 0),
+        ("south-america", (250, 869, 14), 0),
+        ("africa", (172, 418, 10), 0),
+        ("oceania", (194, 481, 12), 0),
     ],
 )
 def test_sizes_positions_and_accounting(name, sizes, unplaced):
@@ -48,4 +60,13 @@ def test_table_3(name, means):
 
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(ValueError, match="us-2014, us-2026, eatn, usatn"):
-        airlines.load("europe")
+        airlines.load("atlantis")
+
+
+def test_no_held_out_region_shares_a_route_with_a_design_network():
+    def pairs(split):
+        names = airlines.catalog().query(f"split == {split!r}").index
+        routes = [load(name).routes[["source", "target"]].to_numpy() for name in names]
+        return {frozenset(pair) for table in routes for pair in table}
+
+    assert pairs("held-out").isdisjoint(pairs("design"))

@@ -5,6 +5,8 @@ import shapely
 from lib import maps
 from lib.highways.datasets import SOURCES, available, catalog, load
 
+SHIPPED = [source for source in SOURCES if source != "compiled"]
+
 
 def by_name(country):
     network = load(country)
@@ -17,7 +19,7 @@ def test_the_papers_city_counts(source):
     assert [load(name, source=source).n_cities for name in names] == [487, 244, 136]
 
 
-@pytest.mark.parametrize(("source", "name"), [(s, n) for s in SOURCES for n in available(s)])
+@pytest.mark.parametrize(("source", "name"), [(s, n) for s in SHIPPED for n in available(s)])
 def test_every_network_is_whole_and_at_home(source, name):
     network = load(name, source=source)
     cities, accounting = network.cities, network.accounting

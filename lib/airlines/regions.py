@@ -1,0 +1,97 @@
+"""Twelve regions of the world, cut from OpenFlights' routes of 2014."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lib.airlines.multiplex import Multiplex
+from lib.core import downloads
+
+FILES = ("routes.dat", "airports.dat")
+LEAST_ROUTES = 20
+"""An airline is a layer of a region if it flies at least this many routes there."""
+
+
+class Region(NamedTuple):
+    """The airports in some countries or time zones, less those in some other countries."""
+
+    countries: tuple[str, ...] = ()
+    zones: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+
+
+REGIONS = {
+    "europe": Region(zones=("Europe/",), without=("Russia", "Turkey")),
+    "russia": Region(("Russia",)),
+    "canada": Region(("Canada",)),
+    "japan": Region(("Japan",)),
+    "southeast-asia": Region(
+        (
+            *("Brunei", "Burma", "Cambodia", "Indonesia", "Laos", "Malaysia", "Philippines"),
+            *("Singapore", "Thailand", "Vietnam"),
+        )
+    ),
+    "china": Region(("China",)),
+    "india": Region(("India",)),
+    "middle-east": Region(
+        (
+            *("Bahrain", "Iran", "Iraq", "Israel", "Jordan", "Kuwait", "Lebanon", "Oman", "Qatar"),
+            *("Saudi Arabia", "Turkey", "United Arab Emirates", "Yemen"),
+        )
+    ),
+    "mexico": Region(("Mexico",)),
+    "south-america": Region(
+        (
+            *("Argentina", "Bolivia", "Brazil", "Chile", "Colombia", "Ecuador", "Paraguay"),
+            *("Peru", "Uruguay", "Venezuela"),
+        )
+    ),
+    "africa": Region(zones=("Africa/",)),
+    "oceania": Region(zones=("Australia/", "Pacific/")),
+}
+
+_ROUTE_COLUMNS = {0: "layer", 2: "source", 4: "target", 6: "codeshare"}
+_AIRPORT_COLUMNS = {
+    1: "name",
+    2: "city",
+    3: "country",
+    4: "airport",
+    6: "lat",
+    7: "lon",
+    11: "zone",
+}
+
+
+def open_region(name: str) -> Multiplex:
+    """The routes with both ends in a region, without codeshares and the smallest airlines."""
+
+    def table(file: str, columns: dict[int, str]) -> pd.DataFrame:
+        path, names = downloads.checked(file, name), list(columns.values())
+        return pd.read_csv(path, usecols=list(columns), names=names, dtype=str, na_filter=False)
+
+    world, airports = map(table, FILES, (_ROUTE_COLUMNS, _AIRPORT_COLUMNS))
+    region = REGIONS[name]
+    inside = airports["country"].isin(region.countries) | airports["zone"].str.startswith(
+        region.zones
+    )
+    codes = airports.loc[inside & ~airports["country"].isin(region.without), "airport"]
+
+    def among(routes: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
+        return routes[routes["source"].isin(codes) & routes["target"].isin(codes)]
+
+    placed = among(world, airports["airport"])
+    home = among(placed, codes)
+    flown = home[home["codeshare"] == ""]
+    sizes = Multiplex.from_routes(flown).routes["layer"].value_counts()
+    kept = flown[flown["layer"].isin(sizes.index[sizes >= LEAST_ROUTES])]
+    accounting = {
+        "read": len(world),
+        "left out: an end is not in the table of airports": len(world) - len(placed),
+        "left out: an end outside the region": len(placed) - len(home),
+        "left out: a codeshare": len(home) - len(flown),
+        f"left out: the airline has under {LEAST_ROUTES} routes": len(flown) - len(kept),
+    }
+    served = airports[airports["airport"].isin(np.union1d(kept["source"], kept["target"]))]
+    facts = served[["airport", "name", "city", "country", "lon", "lat"]]
+    return Multiplex.from_routes(kept, facts, name=name, accounting=accounting)
