@@ -1,15 +1,19 @@
 """Verdicts on the papers' claims: given where the analysis is, gathered on one page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import nbformat
+import numpy as np
+import pandas as pd
 from IPython.display import Markdown, display
 
 KEY = "routebook_claim"
 """Marks an output that holds a finding."""
 
+UNDECIDED = "undecided"
 UNTESTABLE = "cannot be tested with this data"
 NOT_RUN = "not run"
 
@@ -25,51 +29,140 @@ class Finding:
     verdict: str
     subject: str
     page: str = ""
+    tally: str = ""
+    """How many cases pass, in words."""
+    share: Sequence[float] = (0, 1)
+    """The least and the most that the share of passing cases may be."""
+    ours: str = ""
+    """What a test on our own terms adds."""
 
 
 def judge(
-    key: str, *, claim: str, test: str, figure: str, checks: Iterable[object], subject: str = ""
+    key: str,
+    *,
+    claim: str,
+    test: str,
+    figure: str = "",
+    checks: Iterable[object] = (),
+    subject: str = "",
+    sampled: bool = False,
+    ours: tuple[str, Iterable[object]] | None = None,
+    not_run: str = "",
 ) -> None:
     """Print a verdict on a paper's claim, and enter it in the ledger.
+
+    The claim *holds* if every case passes, holds *partly* if at least half do, and otherwise
+    *does not hold*. It is *undecided* if the cases that turn on the seed could change that, and
+    cannot be tested if there are no cases.
 
     Parameters
     ----------
     key
         A short name, the same wherever this claim is judged.
     claim, test, figure
-        The claim in our words; the test, with its threshold and the reason for it; and what
-        we measured, with its uncertainty.
+        The claim in our words; the test, on its authors' terms, with the threshold and the reason
+        for it; and what we measured, with its uncertainty.
     checks
-        The outcome of the test in each case. The claim holds if all pass, holds partly if some
-        do, and cannot be tested if there are none.
+        The outcome in each case: true, false, or ``None`` if it turns on the seed, as
+        :func:`exceeds` gives. A case may also be a list of its outcomes under several seeds.
     subject
         The network judged, for a claim that is judged on several pages.
+    sampled
+        Whether the cases are a sample, as countries are. The share that pass then gets a 95%
+        interval, and the claim is undecided if that reaches across one half.
+    ours
+        A second test, on our own terms: what it is and finds, and its checks. It is graded
+        beside the verdict, which it does not change.
+    not_run
+        Why the test could not be run, if so.
     """
-    verdict = overall("holds" if passed else "does not hold" for passed in checks)
-    text = (
-        f"> **The paper's claim.** {claim}\n>\n> **Our test.** {test}\n>\n"
-        f"> **We find.** {figure}\n>\n> **Verdict: {verdict}.**"
-    )
-    finding = Finding(key, claim, test, figure, verdict, subject)
-    display(Markdown(text), metadata={KEY: asdict(finding)})
+    verdict, tally, share = _weigh(() if not_run else checks, sampled)
+    second = ""
+    if not_run:
+        verdict, figure = NOT_RUN, not_run
+    elif ours:
+        our_verdict, our_tally, _ = _weigh(ours[1], sampled)
+        second = f"{ours[0]} By that test: *{our_verdict}*. {our_tally}".strip()
+    paragraphs = [
+        f"**The paper's claim.** {claim}",
+        f"**The test.** {test}",
+        f"**{'Why not run' if not_run else 'We find'}.** {figure}",
+        f"**Verdict: {verdict}.** {tally}".strip(),
+    ]
+    if second:
+        paragraphs.append(f"**On our own terms.** {second}")
+    finding = Finding(key, claim, test, figure, verdict, subject, "", tally, share, second)
+    display(Markdown("> " + "\n>\n> ".join(paragraphs)), metadata={KEY: asdict(finding)})
 
 
-def overall(verdicts: Iterable[str]) -> str:
-    """One verdict from those on several cases: theirs if they agree, and otherwise "partly"."""
-    given = set(verdicts)
-    judged = given - {UNTESTABLE, NOT_RUN}
+def exceeds(value: Any, limit: Any, margin: Any) -> list[bool | None]:
+    """Checks for :func:`judge`: whether each value is above its limit, or ``None`` if it lies
+    within ``margin`` of it, so that another seed could put it on the other side.
+
+    >>> exceeds([0.9, 0.52, 0.1], 0.5, margin=0.05)
+    [True, None, False]
+    """
+    lead = np.asarray(value, dtype=float) - np.asarray(limit, dtype=float)
+    return [
+        True if ahead > doubt else False if ahead <= -doubt else None
+        for ahead, doubt in np.broadcast(lead, np.asarray(margin, dtype=float))
+    ]
+
+
+def overall(cases: Iterable[Finding]) -> str:
+    """One verdict from the findings on several networks, each of which counts equally."""
+    cases = list(cases)
+    judged = [one for one in cases if one.verdict not in (UNTESTABLE, NOT_RUN)]
     if not judged:
-        return NOT_RUN if NOT_RUN in given else UNTESTABLE
-    return judged.pop() if len(judged) == 1 else "partly"
+        return NOT_RUN if any(one.verdict == NOT_RUN for one in cases) else UNTESTABLE
+    if len({one.verdict for one in judged}) == 1:
+        return judged[0].verdict
+    return _grade(*np.mean([one.share for one in judged], axis=0))
 
 
 def findings(executed: Path) -> list[Finding]:
-    """Every finding in the executed notebooks under a folder."""
+    """Every finding in the executed notebooks under a folder, in the order of the book."""
+    notebooks = {path: nbformat.read(path, 4) for path in sorted(executed.rglob("*.ipynb"))}
     found = []
-    for path in sorted(executed.rglob("*.ipynb")):
+    for path in sorted(notebooks, key=lambda path: notebooks[path].metadata.get("place", 0)):
         page = path.relative_to(executed).with_suffix("").as_posix()
-        for cell in nbformat.read(path, as_version=4).cells:
+        for cell in notebooks[path].cells:
             for output in cell.get("outputs", []):
                 if KEY in output.get("metadata", {}):
                     found.append(Finding(**{**output.metadata[KEY], "page": page}))
     return found
+
+
+def _weigh(checks: Iterable[object], sampled: bool) -> tuple[str, str, tuple[float, float]]:
+    """The verdict, the tally in words, and the bounds of the share that pass."""
+    outcomes = [_outcome(case) for case in checks]
+    n, passed, doubtful = len(outcomes), outcomes.count(True), outcomes.count(None)
+    if not n:
+        return UNTESTABLE, "", (0, 1)
+    low, high = passed / n, (passed + doubtful) / n
+    tally = f"Cases that pass: {passed} of {n}"
+    if doubtful:
+        tally += f", with {doubtful} more that may turn on the seed"
+    if sampled:
+        from scipy.stats import binomtest
+
+        least = float(binomtest(passed, n).proportion_ci(method="wilson").low)
+        most = float(binomtest(passed + doubtful, n).proportion_ci(method="wilson").high)
+        tally += f" (95% interval of the share: {least:.0%} to {most:.0%})"
+        if least < 0.5 <= most:
+            low, high = least, most
+    return _grade(low, high), f"{tally}.", (low, high)
+
+
+def _outcome(case: Any) -> bool | None:
+    """A case's outcome, if it is the same under every seed."""
+    seen = {None if pd.isna(one) else bool(one) for one in np.ravel(np.array(case, dtype=object))}
+    return seen.pop() if len(seen) == 1 else None
+
+
+def _grade(low: float, high: float) -> str:
+    worst, best = (
+        "holds" if share == 1 else "partly" if share >= 0.5 else "does not hold"
+        for share in (low, high)
+    )
+    return worst if worst == best else UNDECIDED

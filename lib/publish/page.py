@@ -21,11 +21,25 @@ from matplotlib.figure import Figure
 
 from lib import style
 from lib.publish.exercises import check
-from lib.publish.ledger import judge
+from lib.publish.ledger import Finding, exceeds, findings, judge, overall
 from lib.publish.sizes import check_size
 from lib.publish.slider import slider
 
-__all__ = ["by_size", "check", "judge", "listing", "literal", "say", "show", "slider", "table"]
+__all__ = [
+    "Finding",
+    "by_size",
+    "check",
+    "exceeds",
+    "findings",
+    "judge",
+    "listing",
+    "literal",
+    "overall",
+    "say",
+    "show",
+    "slider",
+    "table",
+]
 
 T = TypeVar("T")
 

@@ -34,23 +34,74 @@ def test_a_check_gives_the_hint_only_for_a_wrong_answer(shown, answer, expected,
     assert ("Think again." in text.data) == (outcome == "wrong")
 
 
+def judged(shown, **how):
+    page.judge("key", claim="C.", test="T.", figure="F.", **how)
+    return ledger.Finding(**shown[-1][1][ledger.KEY])
+
+
+def cases(passed, failed, doubtful=0):
+    return [True] * passed + [False] * failed + [None] * doubtful
+
+
 @pytest.mark.parametrize(
     ("checks", "verdict"),
-    [([1, 1], "holds"), ([1, 0], "partly"), ([0], "does not hold"), ([], ledger.UNTESTABLE)],
+    [
+        ([1, 1], "holds"),
+        ([1, 0], "partly"),
+        ([0], "does not hold"),
+        ([], ledger.UNTESTABLE),
+        (cases(2, 13), "does not hold"),
+        (cases(32, 8), "partly"),
+        (cases(2, 0, 1), "undecided"),
+        (cases(4, 5, 1), "undecided"),
+        (cases(1, 8, 1), "does not hold"),
+        (cases(8, 1, 1), "partly"),
+        ([[True, True], [True, False]], "undecided"),
+        ([[True, True], [False, False]], "partly"),
+        ([float("nan")], "undecided"),
+    ],
 )
-def test_a_verdict_follows_from_its_checks_and_reaches_the_ledger(shown, tmp_path, checks, verdict):
-    page.judge("key", claim="C.", test="T.", figure="F.", checks=checks)
+def test_a_verdict_follows_from_the_share_of_cases_that_pass(shown, checks, verdict):
+    assert judged(shown, checks=iter(checks)).verdict == verdict
+    assert f"Verdict: {verdict}." in shown[0][0].data
+
+
+def test_a_sample_of_cases_gets_wilsons_interval(shown):
+    close = judged(shown, checks=cases(6, 4), sampled=True)
+    assert close.verdict == "undecided" and "31% to 83%" in close.tally
+    assert judged(shown, checks=cases(60, 40), sampled=True).verdict == "partly"
+    assert judged(shown, checks=cases(30, 0), sampled=True).verdict == "holds"
+
+
+def test_our_own_test_is_graded_but_leaves_the_verdict(shown):
+    finding = judged(shown, checks=[True], ours=("Sterner.", [False]))
+    assert finding.verdict == "holds" and "does not hold" in finding.ours
+
+
+def test_an_unknown_margin_decides_nothing_and_a_tie_exceeds_nothing():
+    assert page.exceeds([2, 1], 1, [float("nan"), 0]) == [None, False]
+
+
+def test_networks_count_equally_and_one_not_fetched_does_not_count(shown):
+    absent = judged(shown, checks=[False], not_run="Not fetched.")
+    holds, fails, half = (judged(shown, checks=checks) for checks in ([1], [0] * 9, [1, 0]))
+    assert (absent.verdict, absent.figure) == ("not run", "Not fetched.")
+    assert page.overall([holds, absent]) == "holds"
+    assert page.overall([absent, absent]) == "not run"
+    assert page.overall([holds, fails]) == "partly"
+    assert page.overall([half, fails]) == "does not hold"
+    assert page.overall([holds, judged(shown, checks=[None])]) == "undecided"
+
+
+def test_findings_reach_the_ledger_in_the_order_of_the_book(shown, tmp_path):
+    judged(shown, checks=[1, 0])
     output = nbformat.v4.new_output("display_data", metadata=shown[0][1])
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
-    nbformat.write(notebook, tmp_path / "chapter.ipynb")
-    assert ledger.findings(tmp_path) == [
-        ledger.Finding("key", "C.", "T.", "F.", verdict, "", "chapter")
-    ]
-
-
-def test_a_network_that_was_not_fetched_does_not_sway_a_verdict():
-    assert ledger.overall(["holds", ledger.NOT_RUN]) == "holds"
-    assert ledger.overall([ledger.NOT_RUN] * 2) == ledger.NOT_RUN
+    for place, name in enumerate(["b", "a"]):
+        cells = [nbformat.v4.new_code_cell(outputs=[output])]
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"place": place})
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+    found = [(one.page, one.verdict) for one in page.findings(tmp_path)]
+    assert found == [("b", "partly"), ("a", "partly")]
 
 
 def test_users_text_stays_text(shown):
