@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ["highways", "airlines", "percolation", "spectra", "reading"]
+NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "reading"]
 NAMES += ["functions", "commands", "cluster", "book"]
 
 for name in sys.argv[1:] or NAMES:

@@ -5,12 +5,13 @@ from typing import Any
 from lib.airlines.archives import fetch
 from lib.airlines.datasets import available, catalog, load
 from lib.airlines.distributions import fit_distributions
-from lib.airlines.family import MODELS, free_parameters
+from lib.airlines.family import MODELS, NULLS, free_parameters
 from lib.airlines.hubs import is_hub
 from lib.airlines.measurements import MEASUREMENTS, airport_table, layer_table, measure
 from lib.airlines.models.angel import angel, angel_layer, replicate_layer
 from lib.airlines.models.attachment import binball, stargen
 from lib.airlines.models.market import market
+from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import (
     STRATEGIES,
@@ -24,6 +25,7 @@ from lib.airlines.spectra import Spectrum, spectral_table, spectrum, weighted_ma
 __all__ = [
     "MEASUREMENTS",
     "MODELS",
+    "NULLS",
     "STRATEGIES",
     "Multiplex",
     "Spectrum",
@@ -36,6 +38,7 @@ __all__ = [
     "fetch",
     "fit_distributions",
     "free_parameters",
+    "gravity",
     "is_hub",
     "layer_table",
     "load",
@@ -47,6 +50,7 @@ __all__ = [
     "replicate_layer",
     "resilience",
     "resilience_table",
+    "rewire",
     "spectral_table",
     "spectrum",
     "stargen",

@@ -8,6 +8,7 @@ from lib.airlines.measurements import FITTING, JUDGING, measure
 from lib.airlines.models.angel import angel
 from lib.airlines.models.attachment import binball, stargen
 from lib.airlines.models.market import market
+from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.multiplex import Multiplex
 from lib.inference.family import Family
 from lib.inference.fitting import given
@@ -20,6 +21,9 @@ MODELS: dict[str, Callable[..., Multiplex]] = {
     "market": market,
 }
 """The generators by name."""
+
+NULLS: dict[str, Model] = {"rewire": rewire, "gravity": gravity}
+"""The null models by name. They see the real routes, so they are no rivals of the others."""
 
 PUBLISHED = ("binball", "stargen", "angel")
 

@@ -1,8 +1,14 @@
-"""Weighted draws, as the models make them."""
+"""Random draws, as the models of both families make them."""
 
 import numpy as np
 
 from lib.core.compiling import kernel
+
+
+@kernel(inline="always")
+def below(k: int, rng: np.random.Generator) -> int:
+    """A whole number from 0 to k - 1, all equally likely."""
+    return int(rng.random() * k)
 
 
 @kernel(fastmath={"reassoc"})

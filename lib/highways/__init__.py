@@ -6,18 +6,20 @@ from typing import Any
 from lib.highways.cities import MAX_CITIES
 from lib.highways.datasets import available, catalog, load
 from lib.highways.derivation import from_roads
-from lib.highways.family import MODELS
+from lib.highways.family import MODELS, NULLS
 from lib.highways.measurements import MEASUREMENTS, measure, measure_cities
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.models.detour import detour
 from lib.highways.models.edge_by_edge import gsf, waxman, waxman_alpha, waxman_limit
 from lib.highways.models.gpn import gpn, gpn_growth, gpn_limit, gpn_path
+from lib.highways.models.nulls import gravity, rewire
 from lib.highways.network import HighwayNetwork
 
 __all__ = [
     "MAX_CITIES",
     "MEASUREMENTS",
     "MODELS",
+    "NULLS",
     "HighwayNetwork",
     "available",
     "catalog",
@@ -29,12 +31,14 @@ __all__ = [
     "gpn_growth",
     "gpn_limit",
     "gpn_path",
+    "gravity",
     "gsf",
     "load",
     "measure",
     "measure_cities",
     "mst",
     "read",
+    "rewire",
     "rng",
     "waxman",
     "waxman_alpha",

@@ -9,6 +9,7 @@ from lib.highways.models.decay import decay_recipe
 from lib.highways.models.detour import detour
 from lib.highways.models.edge_by_edge import gsf, waxman
 from lib.highways.models.gpn import gpn
+from lib.highways.models.nulls import gravity, rewire
 from lib.highways.network import HighwayNetwork
 from lib.inference.family import Family
 from lib.inference.records import Model, Recipe, recorded
@@ -24,6 +25,9 @@ MODELS: dict[str, Model] = {
     "detour": detour,
 }
 """Every highway model by name."""
+
+NULLS: dict[str, Model] = {"rewire": rewire, "gravity": gravity}
+"""The null models by name. They see the real roads, so they are no rivals of the others."""
 
 
 def _recipe(model: Model, network: HighwayNetwork) -> Recipe:
