@@ -3,19 +3,19 @@
 import hashlib
 import re
 import secrets
-import tempfile
 import unicodedata
 from functools import partial
 from pathlib import Path
 
-import joblib
 from nbformat import NotebookNode
 from tqdm import tqdm
 
+from lib.core import replacing
 from routebook import contents
-from routebook.course import Handouts
+from routebook.contents import as_text
 from routebook.editions import Editions
-from routebook.execute import execute, share_cores
+from routebook.execute import Runner, side_by_side
+from routebook.records import Handouts
 
 SECRET = "instructor/keys/seed.txt"
 
@@ -51,35 +51,34 @@ def assign(root: Path, out: Handouts, students: list[str], *, size: str, seed: i
     A student's networks follow from their name and the class's seed. That is drawn at random
     unless given, and is kept with the keys, so that running again changes nobody's assignment.
     """
-    saved = out.folder / SECRET
-    earlier = int(saved.read_text(encoding="utf-8")) if saved.exists() else None
-    if earlier is not None and seed not in (None, earlier):
+    out.write({SECRET: f"{secrets.randbits(64) if seed is None else seed}\n"}, replace=False)
+    secret = int((out.folder / SECRET).read_text(encoding="utf-8"))
+    if seed not in (None, secret):
         raise ValueError(
             f"{out.folder} was set with another seed. Drop --seed, or use a new folder."
         )
-    secret = next(value for value in (earlier, seed, secrets.randbits(64)) if value is not None)
-    out.write(SECRET, f"{secret}\n")
     editions = Editions(root, contents.contents(root)[1], {})
     templates = sorted((root / "book" / "assignments").glob("*.md"))
     jobs = [(folder_name(student), template) for student in students for template in templates]
-    work = (joblib.delayed(partial(_set, secret, size))(*job) for job in jobs)
-    results = joblib.Parallel(-1, return_as="generator", batch_size=1)(work)
-    for (who, template), (key, files) in zip(
-        jobs, tqdm(results, "Assignments", len(jobs)), strict=True
-    ):
-        out.write(f"instructor/keys/{who}/{template.stem}.ipynb", editions.instructor(key))
-        key.cells = [
-            cell for cell in key.cells if not contents.tagged(cell, "parameters", "secret")
-        ]
-        out.write(f"assignments/{who}/{template.stem}.ipynb", editions.student(key))
-        for name, data in files.items():
-            out.write(f"assignments/{who}/{name}", data)
+    with side_by_side(partial(_set, secret, size), jobs) as finished:
+        for (who, template), (key, data) in tqdm(finished, "Assignments", len(jobs)):
+            files: dict[str, str | bytes] = {f"assignments/{who}/{n}": data[n] for n in data}
+            files[f"instructor/keys/{who}/{template.stem}.ipynb"] = as_text(
+                editions.instructor(key)
+            )
+            key.cells = [
+                cell for cell in key.cells if not contents.tagged(cell, "parameters", "secret")
+            ]
+            files[f"assignments/{who}/{template.stem}.ipynb"] = as_text(editions.student(key))
+            out.write(files)
 
 
-def _set(secret: int, size: str, who: str, template: Path) -> tuple[NotebookNode, dict[str, bytes]]:
+def _set(
+    secret: int, size: str, job: tuple[str, Path], execute: Runner
+) -> tuple[NotebookNode, dict[str, bytes]]:
     """Run one template for one student. Returns the key and the data files that it wrote."""
-    share_cores(1)
+    who, template = job
     seed = int.from_bytes(hashlib.sha256(f"{secret}/{who}/{template.stem}".encode()).digest()[:8])
-    with tempfile.TemporaryDirectory() as folder:
-        key = execute(contents.read(template), {"size": size, "seed": seed}, Path(folder))
-        return key, {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    with replacing.scratch() as folder:
+        key = execute(contents.read(template), {"size": size, "seed": seed}, folder)
+        return key, {path.name: path.read_bytes() for path in folder.iterdir()}

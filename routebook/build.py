@@ -2,18 +2,20 @@
 
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import joblib
 import nbformat
-from filelock import FileLock, Timeout
+from nbformat import NotebookNode
 from tqdm import tqdm
 
+from lib.core import replacing
 from routebook import contents, printing
 from routebook.contents import Page
-from routebook.execute import accepted, execute, share_cores
+from routebook.execute import Runner, accepted, side_by_side
 from routebook.render import render
 
 PDF = "roads-and-routes.pdf"
@@ -42,63 +44,71 @@ def build(
     chosen = contents.select(pages, list(chapters)) if chapters else pages
     chosen = [page for page in chosen if page.is_notebook]
     for page in chosen:
-        if not contents.in_step(page.source):
+        if not all(map(contents.in_step, page.sources)):
             raise ValueError(
                 f"{page.name}: its .md and .ipynb are out of step. To keep the .md, run 'routebook "
                 f"pair {page.name}'; to keep the notebook, save it in JupyterLab ('make lab')."
             )
+    replacing.check_folder(out)
     out.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(out / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise ValueError(f"Another build is writing to {out}. Wait for it to end.") from None
-    with lock:
-        executed, work, site = out / "executed", out / "work", out / "html"
-        shutil.rmtree(work, ignore_errors=True)
-        for old in executed.rglob("*.ipynb"):
-            if old.relative_to(executed).with_suffix("").as_posix() not in {p.name for p in pages}:
-                old.unlink()
-        settings = {"size": size, "results": "../../executed", **choices}
-        execute_pages([page for page in chosen if page.name != LEDGER], settings, out)
+    with ExitStack() as held:
+        try:
+            held.enter_context(replacing.locked(out, wait=False))
+        except BlockingIOError:
+            raise ValueError(f"Another build is writing to {out}. Wait for it to end.") from None
+        executed, site = out / "executed", out / "html"
+        listed = {f"{page.name}.ipynb" for page in pages}
+        with replacing.staged(executed, lambda _: set(replacing.names(executed)) - listed):
+            pass  # only drops the pages that have left the book
+
+        def save(page: Page, notebook: NotebookNode) -> None:
+            notebook.metadata.place = pages.index(page)
+            with replacing.staged(executed) as stage:
+                (stage / page.name).parent.mkdir(parents=True, exist_ok=True)
+                nbformat.write(notebook, stage / f"{page.name}.ipynb")
+
+        settings = {"size": size, "results": ".", **choices}
+        execute_pages([page for page in chosen if page.name != LEDGER], settings, save)
         if LEDGER in [page.name for page in chosen] or (executed / f"{LEDGER}.ipynb").exists():
-            execute_pages([page for page in pages if page.name == LEDGER], settings, out)
+            execute_pages([page for page in pages if page.name == LEDGER], settings, save, executed)
         print("Rendering", file=sys.stderr)
-        fresh = render(root, toc, pages, executed, work / "stage", repository)
+        work = held.enter_context(replacing.scratch())
+        fresh = render(root, toc, pages, executed, work, repository)
         if pdf:
             printing.print_book(fresh, pages, fresh / PDF)
-        if site.exists():
-            site.rename(work / "previous")
-        fresh.rename(site)
-        shutil.rmtree(work)
+        with replacing.staged(site, lambda _: replacing.names(site)) as stage:
+            for entry in fresh.iterdir():
+                shutil.move(entry, stage)
     return site
 
 
-def execute_pages(pages: list[Page], settings: Mapping[str, Any], out: Path) -> None:
-    """Run pages side by side, and save each under ``out / "executed"`` as it ends."""
-    if not pages:
-        return
-    cores = joblib.cpu_count()
-    workers = min(cores, len(pages))
+def execute_pages(
+    pages: list[Page],
+    settings: Mapping[str, Any],
+    keep: Callable[[Page, NotebookNode], None],
+    cwd: Path | None = None,
+) -> None:
+    """Run pages side by side, in ``cwd`` or a temporary folder, and ``keep`` each as it ends."""
     # The longest chapters come late in the book; started first, they leave no core idle at the end.
-    jobs = (joblib.delayed(_run)(page, settings, out, cores // workers) for page in reversed(pages))
-    finished = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(jobs)
-    for line in tqdm(finished, total=len(pages), desc="Chapters", leave=False, disable=None):
-        tqdm.write(line, file=sys.stderr)
+    with side_by_side(partial(_run, settings, cwd), reversed(pages)) as finished:
+        for page, done in tqdm(finished, "Chapters", len(pages), leave=False, disable=None):
+            keep(page, done)
+            outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
+            warnings = "".join(f"\n{one.text}" for one in outputs if one.get("name") == "stderr")
+            seconds = done.metadata.papermill.duration
+            tqdm.write(f"{seconds:6.0f} s  {page.name}{warnings}", file=sys.stderr)
 
 
-def _run(page: Page, settings: Mapping[str, Any], out: Path, cores: int) -> str:
-    share_cores(cores)
-    folder = out / "work" / page.label
-    folder.mkdir(parents=True)
+def _run(
+    settings: Mapping[str, Any], cwd: Path | None, page: Page, execute: Runner
+) -> NotebookNode:
     try:
-        notebook = contents.read(page.source)
-        done = execute(notebook, {**accepted(notebook, settings), **page.parameters}, folder)
+        notebook = page.notebook()
+        with replacing.scratch() as folder:
+            return execute(
+                notebook, {**accepted(notebook, settings), **page.parameters}, cwd or folder
+            )
     except ValueError as error:
-        raise ValueError(f"{page.name}: {error}") from None
-    target = out / "executed" / f"{page.name}.ipynb"
-    target.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(done, folder / "done.ipynb")
-    (folder / "done.ipynb").replace(target)
-    outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
-    warnings = "".join(f"\n{output.text}" for output in outputs if output.get("name") == "stderr")
-    return f"{done.metadata.papermill.duration:6.0f} s  {page.name}{warnings}"
+        raise ValueError(
+            "\n".join([f"{page.name}: {error}", *getattr(error, "__notes__", [])])
+        ) from None

@@ -123,7 +123,8 @@ def _build(arguments: argparse.Namespace) -> None:
 def _course(arguments: argparse.Namespace) -> None:
     from routebook.assignments import assign, roster
     from routebook.contents import book_root
-    from routebook.course import Handouts, course
+    from routebook.course import course
+    from routebook.records import Handouts
 
     students = roster(arguments.students) if arguments.students else []
     settings = {"size": arguments.size, **_networks(arguments)}
@@ -149,4 +150,5 @@ def _pair(arguments: argparse.Namespace) -> None:
     _, pages = contents.contents(contents.book_root())
     for page in contents.select(pages, arguments.chapters) if arguments.chapters else pages:
         if page.is_notebook:
-            contents.pair(page.source)
+            for source in page.sources:
+                contents.pair(source)

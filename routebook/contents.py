@@ -11,6 +11,7 @@ import nbformat
 import yaml
 from nbformat import NotebookNode
 
+from lib.core import replacing
 from lib.core.locations import ROOT
 
 TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
@@ -29,6 +30,20 @@ class Page:
     source: Path
     parameters: dict[str, Any] = field(default_factory=dict)
     part: str = ""
+    sequel: Path | None = None
+    """A notebook that carries on from the source's results, on the same page."""
+
+    @property
+    def sources(self) -> list[Path]:
+        """The MyST files behind the page."""
+        return [self.source, self.sequel] if self.sequel else [self.source]
+
+    def notebook(self) -> NotebookNode:
+        """The page's cells. The sequel's ``stand-alone`` ones only run what comes before it."""
+        notebook = read(self.source)
+        if self.sequel:
+            notebook.cells += [c for c in read(self.sequel).cells if not tagged(c, "stand-alone")]
+        return notebook
 
     @cached_property
     def text(self) -> str:
@@ -53,10 +68,8 @@ class Page:
     @property
     def title(self) -> str:
         """The page's heading. A report notebook serves several pages, each under its network."""
-        if network := self.parameters.get("network"):
-            return (
-                f"Report: {network.title() if self.source.stem == 'highways' else network.upper()}"
-            )
+        if "network" in self.parameters:
+            return f"Report: {self.parameters['title']}"
         return TITLE.findall(self.text)[0]
 
 
@@ -75,7 +88,7 @@ def contents(root: Path) -> tuple[dict[str, Any], list[Page]]:
         source = root / "book" / f"{name}.md"
         if not source.is_file():
             raise ValueError(f"_toc.yml lists {name}, but there is no {source}.")
-        new = [Page(f"reports/{net}", source, {"network": net}, part) for net in _networks(name)]
+        new = [_report(source, network, part) for network in _networks(name)]
         pages.extend(new or [Page(name, source, part=part)])
         return new or pages[-1:]
 
@@ -91,6 +104,17 @@ def contents(root: Path) -> tuple[dict[str, Any], list[Page]]:
     for part in toc["parts"]:
         part["chapters"] = expand(part["chapters"], part["caption"])
     return toc, pages
+
+
+def network_title(name: str) -> str:
+    """What a shipped or fetched network is called in a heading."""
+    is_code = name in ("eatn", "usatn") or name[-1].isdigit()
+    return name.upper() if is_code else name.replace("-", " ").title()
+
+
+def _report(source: Path, network: str, part: str) -> Page:
+    parameters = {"network": network, "title": network_title(network)}
+    return Page(f"reports/{network}", source, parameters, part)
 
 
 def _networks(name: str) -> list[str]:
@@ -138,7 +162,12 @@ def pair(source: Path) -> None:
     """Write a chapter's output-free ``.ipynb`` from its ``.md``."""
     notebook = read(source)
     notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
-    nbformat.write(numbered(notebook), source.with_suffix(".ipynb"))
+    replacing.write(source.with_suffix(".ipynb"), as_text(numbered(notebook)))
+
+
+def as_text(notebook: NotebookNode) -> str:
+    """A notebook as the content of its ``.ipynb`` file."""
+    return nbformat.writes(notebook) + "\n"
 
 
 def numbered(notebook: NotebookNode) -> NotebookNode:

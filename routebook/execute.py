@@ -1,22 +1,31 @@
-"""Running one notebook with papermill."""
+"""Running notebooks with papermill."""
 
 import ast
 import copy
 import logging
-import os
 import re
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from threading import Event
+from typing import Any, TypeVar
 
+import joblib
 import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from lib.core import replacing
 from lib.publish import exercises
+from routebook import kernels
 from routebook.contents import numbered, tagged
+
+Job = TypeVar("Job")
+T = TypeVar("T")
+Runner = Callable[[NotebookNode, Mapping[str, Any], Path], NotebookNode]
 
 
 def declared(notebook: NotebookNode) -> dict[str, Any]:
@@ -63,43 +72,68 @@ def _assignments(source: str) -> list[tuple[str, ast.expr]]:
     return found
 
 
-def share_cores(cores: int) -> None:
-    """Hold the kernels that this process starts to ``cores`` each, without progress bars."""
-    os.environ.update(LOKY_MAX_CPU_COUNT=str(cores), TQDM_DISABLE="1")
+@contextmanager
+def side_by_side(
+    work: Callable[[Job, Runner], T], jobs: Iterable[Job]
+) -> Iterator[Iterator[tuple[Job, T]]]:
+    """Each job with its ``work(job, execute)``, as it ends. The kernels share the cores.
+
+    Leaving the block, by an error or Ctrl-C, kills the kernels that are still running.
+    """
+    jobs, stop, cores = list(jobs), Event(), joblib.cpu_count()
+    at_once = max(1, min(cores, len(jobs)))
+    env = {"LOKY_MAX_CPU_COUNT": str(cores // at_once), "TQDM_DISABLE": "1"}
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        running = {
+            pool.submit(work, job, partial(execute, env=env, stop=stop)): job for job in jobs
+        }
+        yield ((running.pop(done), done.result()) for done in as_completed(running))
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
 
 
 def execute(
-    notebook: NotebookNode, parameters: Mapping[str, Any], cwd: Path, *, progress: bool = False
+    notebook: NotebookNode,
+    parameters: Mapping[str, Any],
+    cwd: Path,
+    *,
+    progress: bool = False,
+    env: Mapping[str, str] | None = None,
+    stop: Event | None = None,
 ) -> NotebookNode:
     """Run a notebook in ``cwd``. Its ``parameters`` cell then shows the values that ran.
 
     Each exercise's check also runs after the blank and after the mistake, and must refuse them;
     but not on another network or seed, where a mistake may be right by luck. A cell or a check that
-    fails raises ``ValueError``.
+    fails raises ``ValueError``, with any traceback as its note.
     """
     chosen = with_parameters(notebook, parameters)
     defaults = declared(notebook)
     as_written = all(key == "size" or value == defaults[key] for key, value in parameters.items())
-    logging.getLogger("papermill").setLevel(logging.ERROR)
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "notebook.ipynb")
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    with replacing.scratch() as private, kernels.kernel(cwd, private, env, stop) as manager:
+        source = private / "notebook.ipynb"
         nbformat.write(numbered(_with_trials(chosen) if as_written else chosen), source)
         try:
             done = papermill.execute_notebook(
-                source,
+                str(source).replace("{", "{{").replace("}", "}}"),  # it is taken for a template
                 None,
                 parameters=dict(parameters),
                 kernel_name="python3",
-                cwd=cwd,
+                km=manager,
                 progress_bar=progress,
-                start_timeout=300,
-                extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
+                start_timeout=kernels.PATIENCE,
             )
         except papermill.PapermillExecutionError as error:
-            trace = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
-            raise ValueError(f"a cell failed with {error.ename}: {error.evalue}\n{trace}") from None
+            failure = ValueError(f"a cell failed with {error.ename}: {error.evalue}")
+            failure.add_note(re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback)))
+            raise failure from None
         except DeadKernelError:
             raise ValueError("its kernel died, most likely for want of memory.") from None
+        except RuntimeError:
+            raise kernels.cannot_start(private, "it did not answer") from None
     _verify_checks(done)
     done.cells = [cell for cell in done.cells if not tagged(cell, "injected-parameters", "trial")]
     done.metadata.papermill = {"duration": done.metadata.papermill.duration}

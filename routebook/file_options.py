@@ -77,7 +77,7 @@ def _chosen(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    from routebook.report import report
+    from routebook.reporting import report
 
     options = _chosen(arguments, "title", "family", "size", "seed")
     page = report(arguments.files, arguments.out, progress=True, **options)

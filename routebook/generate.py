@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from os import PathLike
@@ -13,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from lib import airlines, highways, inference
-from lib.core import arguments
+from lib.core import arguments, replacing
 from lib.formats import writing
-from routebook.report import Files, Network, open_network
+from routebook.reporting import Files, Network, open_network
 
 
 def generate(
@@ -78,14 +77,15 @@ def generate(
         n = arguments.count("nodes", 200 if nodes is None else nodes, least=2)
         grow = by_sizes(models[model], n, edges, layers, fixed)
 
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out.parent) as folder:
-        for k, name in enumerate(names):
-            grow(seed=seed + k).write(Path(folder, name))
-        written = [out.with_name(file.name) for file in sorted(Path(folder).iterdir())]
+    written: list[Path] = []
+
+    def settle(stage: Path) -> None:
+        written.extend(out.with_name(name) for name in replacing.names(stage))
         _check_free(written, force)  # side files too
-        for path in written:
-            Path(folder, path.name).replace(path)
+
+    with replacing.staged(out.parent, settle) as stage:
+        for k, name in enumerate(names):
+            grow(seed=seed + k).write(stage / name)
     return written
 
 

@@ -5,7 +5,6 @@ import io
 import os
 import re
 import subprocess
-import sys
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,8 @@ import yaml
 from nbformat import NotebookNode
 from PIL import Image
 
+from lib.core import workers
 from lib.publish.sizes import SIZES
-from routebook import contents
 from routebook.contents import TITLE, Page, tagged
 from routebook.editions import Editions
 from routebook.execute import declared, with_parameters
@@ -46,9 +45,7 @@ def render(
         ran = executed / f"{page.name}.ipynb"
         if page.is_notebook and ran.is_file():
             notebook = nbformat.read(ran, as_version=4)
-            download = editions.instructor(
-                with_parameters(contents.read(page.source), declared(notebook))
-            )
+            download = editions.instructor(with_parameters(page.notebook(), declared(notebook)))
             _write(
                 stage / "_static" / "notebooks" / f"{page.label}.ipynb", nbformat.writes(download)
             )
@@ -57,7 +54,7 @@ def render(
             _write(stage / f"{page.name}.ipynb", nbformat.writes(notebook))
         else:
             _write(stage / f"{page.name}.md", _not_run(page) if page.is_notebook else page.text)
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
+    command = [*workers.python("from jupyter_book.cli.main import main; main()"), "build"]
     flags = ["-W", "-n", "--keep-going", "--all", "-q"]
     done = subprocess.run(
         [*command, str(stage), *flags],

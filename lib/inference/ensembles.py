@@ -1,5 +1,6 @@
 """Growing many replicas on all cores, with results that do not depend on the workers."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import partial
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from lib.core.arguments import Seed, count, generator
+from lib.core.workers import follow
 from lib.inference import cluster
 from lib.inference.records import Model
 
@@ -31,7 +33,7 @@ def spread(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
     # Arguments travel inside each task. Passed apart, Dask would lose them with a dead worker.
     tasks = (joblib.delayed(partial(_task, function, item))() for item in items)
     with cluster.context():
-        return joblib.Parallel(n_jobs=_n_jobs())(tasks)
+        return joblib.Parallel(_n_jobs(), initializer=follow, initargs=(os.getpid(),))(tasks)
 
 
 def _task(function: Callable[[Any], T], item: Any) -> T:

@@ -16,7 +16,8 @@ from lib.core.locations import ROOT
 from lib.publish import ledger
 from routebook import contents, printing
 from routebook.build import build
-from routebook.course import Handouts, course
+from routebook.course import course
+from routebook.records import Handouts
 
 pytestmark = pytest.mark.xdist_group("book")
 

@@ -10,7 +10,7 @@ from lib import highways
 from lib.core.locations import ROOT
 from routebook import assignments, contents
 from routebook.cli import main
-from routebook.course import Handouts
+from routebook.records import Handouts
 
 pytestmark = pytest.mark.xdist_group("course")
 

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 
 from lib.formats.options import Options
-from routebook import execute, file_options, report_folder
+from routebook import execute, file_options
 from routebook.cli import main
+from routebook.records import ReportFolder
 
 NAMES = ["<script>alert(1)</script>", "$x^{$", "{{ x }}", "=1+1", "'a' \"b\"", "東京", "NAN"]
 
@@ -70,7 +71,7 @@ def test_a_refusal_is_one_line_and_leaves_nothing(tmp_path, capsys, arguments, c
 
 
 def publish(out, **files):
-    with report_folder.staged(out) as stage:
+    with ReportFolder(out).staged() as stage:
         for name, text in files.items():
             (stage / f"{name}.txt").write_text(text)
 
@@ -91,7 +92,9 @@ def test_only_a_reports_own_unchanged_files_are_replaced(tmp_path):
 
 def test_a_failed_analysis_leaves_the_earlier_report(tmp_path, monkeypatch, capsys):
     def fail(*_, **__):
-        raise ValueError("a cell failed\nTraceback")
+        failure = ValueError("a cell failed")
+        failure.add_note("Traceback")
+        raise failure
 
     publish(tmp_path, page="1")
     before = snapshot(tmp_path)

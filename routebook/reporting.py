@@ -14,7 +14,7 @@ from lib.core.arguments import count
 from lib.core.locations import BOOK
 from lib.formats import read_network
 from lib.publish.sizes import check_size
-from routebook import report_folder
+from routebook.records import ReportFolder
 
 Network = highways.HighwayNetwork | airlines.Multiplex
 Files = Sequence[str | PathLike[str]]
@@ -56,27 +56,23 @@ def report(
         if progress:
             print(text, file=sys.stderr, flush=True)
 
-    report_folder.check_free(out, [PAGE, NOTEBOOK])
+    folder = ReportFolder(out)
+    folder.check_free([PAGE, NOTEBOOK])
     network, shipped = open_network(files, family, reading)
     family = "highways" if isinstance(network, highways.HighwayNetwork) else "airlines"
-    if shipped:
-        title = title or (
-            shipped.upper() if family == "airlines" else shipped.replace("-", " ").title()
-        )
-    title = title or network.name or "Your network"
-    tell(f"Read as {family}: {repr(network).rpartition(': ')[2].rstrip('>')}")
+    tell(f"Read as {family}: {_sizes(network)}")
     for fate, rows in network.accounting.items():
         tell(f"{rows:>11,} {fate}")
 
-    from routebook import (
-        contents,
-        report_page,  # slow to import, so after any refusal
-    )
+    from routebook import contents, report_page  # slow to import, so after any refusal
     from routebook.execute import execute
 
-    with report_folder.staged(out) as stage:
+    title = title or (
+        contents.network_title(shipped) if shipped else network.name or "Your network"
+    )
+    with folder.staged() as stage:
         source = shipped or _save(network, stage)
-        report_folder.check_free(out, [file.name for file in stage.iterdir()])
+        folder.check_free([file.name for file in stage.iterdir()])
         parameters = {"size": size, "seed": seed, "network": source, "title": title}
         parameters |= {"tables": TABLES, "accounting": network.accounting}
         notebook = contents.read(BOOK / "reports" / f"{family}.md")
@@ -85,8 +81,7 @@ def report(
         try:
             notebook = execute(notebook, parameters, stage, progress=progress)
         except ValueError as failure:
-            cause = str(failure).partition("\n")[0]
-            raise ValueError(f"The analysis stopped, and {out} is as it was: {cause}") from None
+            raise ValueError(f"The analysis stopped, and {out} is as it was: {failure}") from None
         nbformat.write(notebook, stage / NOTEBOOK)
         (stage / PAGE).write_text(report_page.render(notebook, title), encoding="utf-8")
     return out / PAGE
@@ -109,6 +104,14 @@ def open_network(files: Files, family: str | None, reading: dict[str, Any]) -> t
             raise ValueError(f"{name} is neither a file nor one of the shipped networks: {names}.")
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the accounting is shown
         return read_network(*files, family=family, **reading), ""
+
+
+def _sizes(network: Network) -> str:
+    if isinstance(network, airlines.Multiplex):
+        airports, routes, layers = network.n_airports, network.n_routes, network.n_layers
+        return f"{airports:,} airports, {routes:,} routes, {layers:,} layers"
+    length = f"{network.lengths.sum():,.0f} km" if network.located else "no positions"
+    return f"{network.n_cities:,} cities, {network.n_edges:,} roads, {length}"
 
 
 def _save(network: Network, folder: Path) -> str:
