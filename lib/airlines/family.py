@@ -46,6 +46,12 @@ def _bind(model: Model, air: Multiplex) -> Model:
     return partial(model, air) if sees_airports else partial(model, **air.sizes)
 
 
+def _same_places(first: Multiplex, second: Multiplex) -> bool:
+    """Whether they have the same airports, or the second has the sizes of a replica."""
+    sizes = {**second.sizes, "n_airports": second.n_airports}
+    return first.sizes in (sizes, second.sizes) or first.airports.equals(second.airports)
+
+
 Multiplex.family = Family(
     models=MODELS,
     published=PUBLISHED,
@@ -54,4 +60,5 @@ Multiplex.family = Family(
     judging=JUDGING,
     correlations=("assortativity",),
     bind=_bind,
+    same_places=_same_places,
 )

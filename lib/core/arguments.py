@@ -22,6 +22,13 @@ def generator(seed: Seed) -> np.random.Generator:
     return np.random.default_rng(count("seed", seed, least=0))
 
 
+def whole_seed(seed: Seed) -> int:
+    """``seed`` as an int that can be used again and again; from a generator, one is drawn."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        return int(generator(seed).integers(2**63))
+    return count("seed", seed, least=0)
+
+
 def count(name: str, value: object, *, least: int = 1) -> int:
     """``value`` as a whole number of at least ``least``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:

@@ -37,6 +37,10 @@ def _recipe(model: Model, network: HighwayNetwork) -> Recipe:
     return recorded(model, network)
 
 
+def _same_places(first: HighwayNetwork, second: HighwayNetwork) -> bool:
+    return first.cities[["lon", "lat"]].equals(second.cities[["lon", "lat"]])
+
+
 HighwayNetwork.family = Family(
     models=MODELS,
     published=("waxman", "gsf", "gpn"),
@@ -46,4 +50,5 @@ HighwayNetwork.family = Family(
     correlations=("strength_assortativity",),
     bind=partial,
     recipe=_recipe,
+    same_places=_same_places,
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.inference.scores import means
+from lib.inference.scores import filled
 
 
 class Classifier:
@@ -30,10 +30,11 @@ class Classifier:
         if len(ensembles) < 2 or min(len(table) for table in ensembles.values()) < 3:
             raise ValueError("Classifying needs at least two models, with three replicas each.")
         self.models = list(ensembles)
-        pooled = pd.concat({name: table.fillna(means(table)) for name, table in ensembles.items()})
+        pooled = pd.concat({name: filled(table) for name, table in ensembles.items()})
         self._means = pooled.mean()
         self._projection = make_pipeline(StandardScaler(), LinearDiscriminantAnalysis())
-        self._projection.fit(pooled.to_numpy(), pooled.index.get_level_values(0))
+        with np.errstate(invalid="ignore"):  # the models' means may coincide
+            self._projection.fit(pooled.to_numpy(), pooled.index.get_level_values(0))
         self.clouds = {name: self.project(pooled.loc[name]) for name in self.models}
         """Each model's replicas in canonical variables."""
         # The floor keeps a Gaussian proper when a model never varies in some direction.
@@ -45,7 +46,9 @@ class Classifier:
     def project(self, measurements: pd.Series | pd.DataFrame) -> np.ndarray:
         """The canonical variables of one network or of a table of them, a row for each."""
         rows = measurements.to_frame().T if isinstance(measurements, pd.Series) else measurements
-        return self._projection.transform(rows[self._means.index].fillna(self._means).to_numpy())
+        values = rows[self._means.index].to_numpy(float)
+        points = self._projection.transform(np.where(np.isnan(values), self._means, values))
+        return points if points.shape[1] else np.zeros((len(points), 1))
 
     def log_likelihood(self, points: ArrayLike) -> pd.DataFrame:
         """The log density of each model (columns) at points in canonical variables (rows)."""

@@ -7,10 +7,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 import joblib
-import numpy as np
-import pandas as pd
 
-from lib.core.arguments import Seed, count, generator
+from lib.core.arguments import Refusal, Seed, count, generator
 from lib.core.workers import follow
 from lib.inference import cluster
 from lib.inference.records import Model
@@ -66,7 +64,7 @@ def replica_seeds(seed: Seed, replicas: int) -> list[int]:
 
 def observe(
     grow: Model, settings: Sequence[Setting], function: Callable[[Any], T], seeds: Sequence[int]
-) -> list[list[T] | ValueError]:
+) -> list[list[T] | Refusal]:
     """For each setting, ``function`` of one replica per seed, or the model's first refusal.
 
     Replicas are dropped where they are grown; only what ``function`` returns travels back.
@@ -74,25 +72,7 @@ def observe(
     jobs = [(place, seed) for place in range(len(settings)) for seed in seeds]
     results: list[Any] = batched(partial(_run, grow, settings, function), jobs)
     groups = [results[start : start + len(seeds)] for start in range(0, len(jobs), len(seeds))]
-    return [next((r for r in group if isinstance(r, ValueError)), group) for group in groups]
-
-
-def measured(
-    grow: Model,
-    settings: Sequence[Setting],
-    measure: Callable[[Any], pd.Series],
-    names: Sequence[str],
-    seeds: Sequence[int],
-) -> list[pd.DataFrame | ValueError]:
-    """For each setting, a table with a row of measurements per seed, or the model's refusal."""
-    return [
-        rows if isinstance(rows, ValueError) else pd.DataFrame(np.array(rows), columns=names)
-        for rows in observe(grow, settings, partial(_values, measure), seeds)
-    ]
-
-
-def _values(measure: Callable[[Any], pd.Series], replica: Any) -> np.ndarray:
-    return measure(replica).to_numpy(dtype=float)
+    return [next((r for r in group if isinstance(r, Refusal)), group) for group in groups]
 
 
 def _run(
@@ -100,14 +80,14 @@ def _run(
     settings: Sequence[Setting],
     function: Callable[[Any], T],
     batch: Sequence[tuple[int, int]],
-) -> list[T | ValueError]:
-    results: list[T | ValueError] = []
-    refusals: dict[int, ValueError] = {}
+) -> list[T | Refusal]:
+    results: list[T | Refusal] = []
+    refusals: dict[int, Refusal] = {}
     for place, seed in batch:
         if place not in refusals:
             try:
                 replica = grow(**settings[place], seed=seed)
-            except ValueError as refusal:
+            except Refusal as refusal:
                 refusals[place] = refusal
         results.append(refusals[place] if place in refusals else function(replica))
     return results

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import pandas as pd
@@ -29,6 +30,10 @@ class Family:
     """Gives a model what it may see of a real network, leaving only its keywords and seed."""
     recipe: Callable[[Model, Any], Recipe] = recorded
     """Sets a model up for a real network; by default as the model's own record says."""
+    nulls: Mapping[str, Model] = field(default_factory=dict)
+    """Null models, which may see the real links."""
+    same_places: Callable[[Any, Any], bool] = operator.eq
+    """Whether a model set up for the first network may be tried on the second."""
 
 
 class Network(Protocol):
@@ -36,6 +41,9 @@ class Network(Protocol):
 
     @property
     def family(self) -> Family: ...
+
+    @property
+    def n_edges(self) -> int: ...
 
 
 def family_of(network: Network) -> Family:

@@ -1,20 +1,33 @@
 """Setting a model up for a real network."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from lib.core.arguments import Seed, count, generator
-from lib.inference import ensembles, scores, searching
+from lib.core.arguments import Refusal, Seed, count, generator
+from lib.inference import ensembles, intervals, scores, searching
 from lib.inference.family import Network, family_of
 from lib.inference.records import Model, Range
+from lib.inference.statistics import Statistics, Yardstick
+from lib.inference.trials import Objective, Trials
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Search:
+    """What a search leaves behind, besides its result."""
+
+    ranges: dict[str, Range]
+    objective: Objective
+    replicas: int
+    luck: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +47,11 @@ class Fit:
     trial_means: pd.DataFrame | None = field(default=None, repr=False)
     """The mean fitting measurements at each trial that the model did not refuse."""
     objective: str = field(default="scaled", repr=False)
+    measurements: Statistics = field(default_factory=dict, repr=False)
+    """The user's own statistics, which ``ensemble`` takes as well."""
+    read_off: tuple[str, ...] = field(default=(), repr=False)
+    """The parameters that the model's recipe read off the network."""
+    search: Search | None = field(default=None, repr=False)
 
     def sample(self, seed: Seed = None) -> Any:
         """Grow one replica."""
@@ -44,13 +62,51 @@ class Fit:
     ) -> list[T]:
         """``function`` of each of many replicas. One seed always means the same replicas."""
         seeds = ensembles.replica_seeds(seed, replicas)
-        return _only(ensembles.observe(self._grow, [self.parameters], function, seeds))
+        (result,) = ensembles.observe(self._grow, [self.parameters], function, seeds)
+        if isinstance(result, Refusal):
+            raise result
+        return result
 
     def ensemble(self, replicas: int = 100, seed: Seed = None) -> pd.DataFrame:
-        """The family's measurements on many replicas, a row for each."""
-        measure, seeds = self.network.family.measure, ensembles.replica_seeds(seed, replicas)
-        names = list(measure(self.network).index)
-        return _only(ensembles.measured(self._grow, [self.parameters], measure, names, seeds))
+        """The measurements of many replicas, a row for each."""
+        names = list(self.yardstick(self.network).index)
+        rows = self.observe(self.yardstick.values, replicas, seed)
+        return pd.DataFrame(np.array(rows), columns=names)
+
+    def intervals(self, *, replicas: int = 1500, seed: Seed = None) -> pd.DataFrame:
+        """A row per fitted parameter, with the ``low`` and ``high`` ends of its 95% interval.
+
+        Networks are grown at many settings, and fitted as the real one was. The interval holds
+        the true settings of those whose fit came out like this one. It takes the model as true,
+        so for a rejected model it says only how finely one network can pin a parameter down. It
+        stays within the range searched, and fills it where a network says nothing of a parameter.
+
+        Parameters
+        ----------
+        replicas
+            How many networks to grow in all; at least 300.
+        seed
+            Fixes the result, whatever the number of workers.
+        """
+        free = self.network.family.recipe(self.model, self.network).free if self.read_off else {}
+        if lacking := [name for name in self.read_off if name not in free]:
+            raise ValueError(f"{lacking[0]} has no range in the free ranges of the model's recipe.")
+        experiment = intervals.Experiment(
+            grow=partial(self._grow, **self.parameters),
+            searched=self.search.ranges if self.search else {},
+            read_off={name: free[name] for name in self.read_off},
+            yardstick=self.yardstick,
+            real=self.yardstick(self.network),
+            recipe=partial(self.network.family.recipe, self.model),
+            objective=self.search.objective if self.search else None,
+        )
+        replicas = count("replicas", replicas, least=300)
+        return intervals.by_simulation(experiment, self.parameters, replicas, generator(seed))
+
+    @property
+    def yardstick(self) -> Yardstick:
+        """Measures a network by the family's measurements and the user's own."""
+        return Yardstick(self.network.family.measure, self.measurements)
 
     @property
     def _grow(self) -> Model:
@@ -59,15 +115,33 @@ class Fit:
 
 def given(network: Network, model: str | Model, **parameters: Any) -> Fit:
     """A model at the parameters given, and otherwise at its defaults, without any fitting."""
-    models = family_of(network).models
+    family = family_of(network)
+    known = {**family.models, **family.nulls}
+    if isinstance(model, partial) and not model.args and not hasattr(model, "recipe"):
+        plain = given(network, model.func, **{**model.keywords, **parameters})
+        return replace(plain, name=getattr(model, "__name__", plain.name))
     if callable(model):
-        names = [name for name, known in models.items() if known is model]
-        return Fit(
-            names[0] if names else getattr(model, "__name__", "model"), parameters, model, network
+        names = [name for name, function in known.items() if function is model]
+        name = names[0] if names else getattr(model, "__name__", "model")
+        return Fit(name, parameters, model, network)
+    if not isinstance(model, str) or model not in known:
+        raise ValueError(f"There is no model {model!r}. Give a function, or one of {list(known)}.")
+    return Fit(model, parameters, known[model], network)
+
+
+def carried_over(fit: Fit, network: Network) -> Fit:
+    """A fit as it applies to ``network``, which must be its own or lie on the same places."""
+    if fit.network is network or fit.network == network:
+        return fit
+    if type(fit.network) is not type(network) or not network.family.same_places(
+        fit.network, network
+    ):
+        raise ValueError(
+            f"{fit.name} was set up for {fit.network}, so its replicas say nothing of {network}. "
+            "Give the model's name to fit it anew, or keep its parameters with "
+            "inference.given(network, fit.model, **fit.parameters)."
         )
-    if model not in models:
-        raise ValueError(f"There is no model {model!r}. Give a function, or one of {list(models)}.")
-    return Fit(model, parameters, models[model], network)
+    return Fit(fit.name, fit.parameters, fit.model, network)
 
 
 def fit(
@@ -79,45 +153,60 @@ def fit(
     ranges: Mapping[str, Range | tuple[float, float]] | None = None,
     objective: str = "scaled",
     budget: int = 4000,
+    measurements: Statistics | None = None,
+    fit_on: Iterable[str] | None = None,
     **fixed: Any,
 ) -> Fit:
     """Find the parameters whose replicas are, on average, most like a real network.
 
     Up to two parameters are searched on successively finer grids, and more by CMA-ES. Every
-    point is tried on the same seeds. A point that the model refuses is never chosen. The three
-    published airline models are set up by their paper's recipe, which needs no search.
+    point is tried on the same seeds. A point at which the model raises ``Refusal`` is never
+    chosen; any other error stops the search. The three published airline models are set up by
+    their paper's recipe, which needs no search.
 
     Parameters
     ----------
     network
         A highway network or a multiplex.
     model
-        A name in the family's ``MODELS``, or a function of the same shape. A highway model's
-        ``decay`` is always searched; any other keyword without a range keeps its default.
+        A name in the family's ``MODELS``, or a function of the same shape. The keywords of a
+        ``functools.partial`` are held. A highway model's ``decay`` is always searched; any other
+        keyword without a range keeps its default.
     seed
         Fixes the result, whatever the number of workers.
     replicas
         Networks grown at each point: by default 100 on a grid, and 8 in CMA-ES.
     ranges
-        Keywords to search besides those that the model marks with ``searched``, each with a
-        ``Range`` or a pair (low, high).
+        Keywords to search besides those in the model's record, each with a ``Range`` or a pair
+        (low, high).
     objective
         ``"scaled"`` is Eq. 2 of the highway paper on differences taken as shares of the real
         values; ``"printed"`` is Eq. 2 on the raw differences; ``"error"`` is the mean share.
     budget
         About how many networks CMA-ES may grow.
+    measurements
+        Your own statistics by name, each a function from a network to a number. They join the
+        family's in the objective.
+    fit_on
+        The names of the measurements, yours or the family's, that the objective looks at.
     **fixed
         Keywords of the model to hold at a value.
     """
     if objective not in scores.OBJECTIVES:
         raise ValueError(f"objective must be one of {list(scores.OBJECTIVES)}, not {objective!r}.")
-    start = given(network, model)
+    start = given(network, model, **fixed)
+    held = {**getattr(start.model, "keywords", {}), **start.parameters}
     recipe = network.family.recipe(start.model, network)
     wanted = {**recipe.ranges, **(ranges or {})}
-    free = {
-        k: r if isinstance(r, Range) else Range(*r) for k, r in wanted.items() if k not in fixed
-    }
-    start = replace(start, parameters={**recipe.parameters, **fixed}, tests=recipe.tests)
+    free = {k: r if isinstance(r, Range) else Range(*r) for k, r in wanted.items() if k not in held}
+    start = replace(
+        start,
+        parameters={**recipe.parameters, **held},
+        tests=recipe.tests,
+        objective=objective,
+        measurements={} if measurements is None else measurements,
+        read_off=tuple(key for key in recipe.parameters if key not in {**held, **free}),
+    )
     try:
         inspect.signature(start._grow).bind(**{**start.parameters, **free}, seed=0)
     except TypeError as mismatch:
@@ -131,38 +220,42 @@ def fit(
         replicas = 100 if len(free) <= 2 else 8
     # A stream of its own, so that ensemble(seed=seed) never repeats the replicas searched on.
     rng = generator(seed).spawn(1)[0]
-    return _search(start, free, ensembles.replica_seeds(rng, replicas), objective, budget)
+    return _search(start, free, _log(start, fit_on), replicas, budget, rng)
+
+
+def _log(start: Fit, fit_on: Iterable[str] | None) -> Trials:
+    """An empty log of trials, whose objective looks at the measurements that are defined."""
+    family, real = start.network.family, start.yardstick(start.network)
+    if fit_on is None:
+        fit_on = [*family.fitting, *start.measurements]
+    names = [fit_on] if isinstance(fit_on, str) else list(dict.fromkeys(fit_on))
+    if unknown := [name for name in names if name not in real]:
+        raise ValueError(f"There is no measurement {unknown[0]!r}. Use {', '.join(real.index)}.")
+    columns = list(real[names].dropna().index)
+    if not columns:
+        raise ValueError(f"None of {names} is defined for this network, so nothing can be fitted.")
+    return Trials(real, Objective(start.objective, family, columns), list(start.measurements))
 
 
 def _search(
-    start: Fit, free: dict[str, Range], seeds: list[int], objective: str, budget: int
+    start: Fit,
+    free: dict[str, Range],
+    log: Trials,
+    replicas: int,
+    budget: int,
+    rng: np.random.Generator,
 ) -> Fit:
-    family = start.network.family
-    real = family.measure(start.network)
-    target = real[list(family.fitting)].dropna()
-    divisor = scores.divisors(target, family).to_numpy()
-    rounds: list[pd.DataFrame] = []
-    refusals: list[ValueError] = []
-    means: dict[int, pd.Series] = {}
+    seeds = ensembles.replica_seeds(rng, replicas)
 
     def values(point: searching.Point) -> dict[str, float]:
         return {key: free[key].at(share) for key, share in zip(free, point, strict=True)}
 
-    def score_of(result: pd.DataFrame | ValueError) -> float:
-        if isinstance(result, ValueError):
-            refusals.append(result)
-            return np.inf
-        mean = means[len(means) + len(refusals)] = scores.means(result)[target.index]
-        return float(scores.OBJECTIVES[objective]((mean - target).to_numpy(), divisor))
-
     def score(points: Sequence[searching.Point]) -> list[float]:
         tried = [values(point) for point in points]
         settings = [{**start.parameters, **setting} for setting in tried]
-        results = ensembles.measured(start._grow, settings, family.measure, list(real.index), seeds)
-        found = [score_of(result) for result in results]
-        rounds.append(pd.DataFrame(tried).assign(round=len(rounds), score=found))
+        results = ensembles.observe(start._grow, settings, start.yardstick.values, seeds)
         progress.update(1 if on_grid else len(points))
-        return found
+        return log.add(tried, results)
 
     on_grid = len(free) <= 2
     steps = 1 + searching.REFINEMENTS if on_grid else count("budget", budget) // len(seeds)
@@ -171,11 +264,15 @@ def _search(
             best = searching.refine(score, len(free))
         else:
             best = searching.evolve(score, _first_guess(start, free), steps, seeds[0])
-    trials = pd.concat(rounds, ignore_index=True)
-    if not means:
-        raise ValueError(f"{start.name} refuses every point of the search. {refusals[0]}")
-    found = replace(start, parameters={**start.parameters, **values(best)}, objective=objective)
-    return replace(found, trials=trials, trial_means=pd.DataFrame(means).T)
+    if not log.replicas:
+        raise Refusal(f"{start.name} refuses every point of the search. {log.refusals[0]}")
+    return replace(
+        start,
+        parameters={**start.parameters, **values(best)},
+        trials=pd.concat(log.rounds),
+        trial_means=log.means(list(log.replicas))[log.objective.columns],
+        search=Search(free, log.objective, replicas, log.luck(rng)),
+    )
 
 
 def _first_guess(start: Fit, free: dict[str, Range]) -> searching.Point:
@@ -186,10 +283,3 @@ def _first_guess(start: Fit, free: dict[str, Range]) -> searching.Point:
         span.share(known[key]) if isinstance(known.get(key), int | float) else 0.5
         for key, span in free.items()
     )
-
-
-def _only(results: Sequence[T | ValueError]) -> T:
-    (result,) = results
-    if isinstance(result, ValueError):
-        raise result
-    return result

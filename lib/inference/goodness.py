@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from lib.inference.scores import means
+from lib.inference.scores import filled
 
 BLAME = 3.0
 """A measurement is blamed when it lies this many standard deviations from the replicas' mean."""
@@ -14,11 +14,15 @@ BLAME = 3.0
 
 @dataclass(frozen=True, eq=False)
 class AbsoluteTest:
-    """How unusual a network is among one model's replicas."""
+    """How unusual a network is among one model's replicas.
+
+    The p-value is the rank of ``distance`` among ``own_distances``. If the model was fitted, those
+    and ``measurements`` all allow for the fit, and only the two ``plain_`` figures do not.
+    """
 
     distance: float
     """The network's Mahalanobis distance from the replicas; infinite if it differs from them in a
-    measurement on which they all agree."""
+    way in which they all agree."""
     p_value: float
     """The share of all the networks, this one included, that lie at least as far out."""
     plain_p_value: float
@@ -29,6 +33,10 @@ class AbsoluteTest:
     """The distance of each replica from all the other networks."""
     measurements: pd.DataFrame = field(repr=False)
     """Each real value, with the replicas' mean, sd and central 95%, and the gap in sd (``z``)."""
+    plain_distance: float = field(repr=False)
+    """The distance without any allowance for the error of the fit."""
+    line_up: pd.DataFrame = field(repr=False)
+    """The replicas as the test sees them; each is its misfit plus the ensemble's mean."""
 
     @property
     def blamed(self) -> list[str]:
@@ -50,42 +58,49 @@ def absolute_test(
     model as refitted to it. The network's own gap is then ranked among those.
     """
     real = real.dropna()
-    ensemble = ensemble[real.index].fillna(means(ensemble))
-    if len(ensemble) < 3:
-        raise ValueError(f"The test needs at least 3 replicas, not {len(ensemble)}.")
-    distances = _distances_from_the_rest(np.vstack([real, ensemble]))
-    own, n = distances[1:], len(ensemble)
-    farther = plain = _as_far_as_the_first(distances)
+    line_up = filled(ensemble[real.index])
+    n = len(line_up)
+    if n < 3:
+        raise ValueError(f"The test needs at least 3 replicas, not {n}.")
+    distances = plain = distances_from_the_rest(np.vstack([real, line_up]))
     if misfits is not None:
-        gaps = np.vstack([real - ensemble.mean(), misfits[real.index]])
-        farther = _as_far_as_the_first(_distances_from_the_rest(gaps))
+        line_up = misfits[real.index] + line_up.mean()
+        distances = distances_from_the_rest(np.vstack([real, line_up]))
+    farther = _as_far_as_the_first(distances)
     low = betaincinv(farther, n - farther + 1, 0.025) if farther else 0.0
     high = betaincinv(farther + 1, n - farther, 0.975) if farther < n else 1.0
-    mean, sd = ensemble.mean(), ensemble.std().mask(ensemble.nunique() == 1, 0.0)
+    mean, sd = line_up.mean(), line_up.std().where(varies(line_up.to_numpy()), 0.0)
     table = pd.DataFrame({"real": real, "mean": mean, "sd": sd})
-    table["low"], table["high"] = ensemble.quantile(0.025), ensemble.quantile(0.975)
-    table["z"] = ((real - mean) / sd).mask(np.isclose(real, mean, rtol=1e-12, atol=0), 0.0)
+    table["low"], table["high"] = np.quantile(line_up, [0.025, 0.975], axis=0)
+    table["z"] = ((real - mean) / sd).where(varies(np.vstack([real, mean])), 0.0)
     return AbsoluteTest(
-        np.inf if np.isinf(table["z"]).any() else float(distances[0]),
-        (farther + 1) / (n + 1),
-        (plain + 1) / (n + 1),
-        (float(low), float(high)),
-        own,
-        table,
+        distance=float(distances[0]),
+        p_value=(farther + 1) / (n + 1),
+        plain_p_value=(_as_far_as_the_first(plain) + 1) / (n + 1),
+        p_interval=(float(low), float(high)),
+        own_distances=distances[1:],
+        measurements=table,
+        plain_distance=float(plain[0]),
+        line_up=line_up,
     )
+
+
+def varies(rows: np.ndarray) -> np.ndarray:
+    """Which columns differ from row to row by more than rounding."""
+    return np.ptp(rows, axis=0) > 1e-9 * np.abs(rows).max(axis=0) + 1e-14
+
+
+def distances_from_the_rest(rows: np.ndarray) -> np.ndarray:
+    """Each row's Mahalanobis distance from the mean and covariance of the other rows."""
+    n, rows = len(rows), rows[:, varies(rows)]
+    z = (rows - rows.mean(axis=0)) / rows.std(axis=0)
+    scatter = z.T @ z + 1e-7 * np.eye(z.shape[1])  # some measurements follow from others
+    leverage = np.einsum("ij,ji->i", z, np.linalg.solve(scatter, z.T)) * n / (n - 1)
+    # Taking one row out changes the scatter by rank one (Sherman and Morrison).
+    rest = np.where(leverage < 1 - 1e-6, 1 - leverage, 0.0)
+    with np.errstate(divide="ignore"):
+        return np.sqrt(n / (n - 1) * (n - 2) * leverage / rest)
 
 
 def _as_far_as_the_first(distances: np.ndarray) -> int:
     return int((distances[1:] >= distances[0] * (1 - 1e-9)).sum())
-
-
-def _distances_from_the_rest(rows: np.ndarray) -> np.ndarray:
-    """Each row's Mahalanobis distance from the mean and covariance of the other rows."""
-    n = len(rows)
-    rows = rows[:, np.ptp(rows, axis=0) > 1e-12 * np.maximum(np.abs(rows).max(axis=0), 1)]
-    z = (rows - rows.mean(axis=0)) / rows.std(axis=0)
-    # The small ridge keeps distances finite where the other rows do not vary at all.
-    scatter = z.T @ z + 1e-6 * np.eye(z.shape[1])
-    leverage = np.einsum("ij,ji->i", z, np.linalg.solve(scatter, z.T)) * n / (n - 1)
-    # Taking one row out changes the scatter by rank one (Sherman and Morrison).
-    return np.sqrt(n / (n - 1) * (n - 2) * leverage / (1 - leverage))

@@ -9,9 +9,9 @@ from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
 from lib import style
-from lib.inference.comparing import Verdict
 from lib.inference.fitting import Fit
 from lib.inference.goodness import BLAME, AbsoluteTest
+from lib.inference.verdict import Verdict
 
 
 def landscape(fit: Fit, ax: Axes, along: str = "decay") -> None:
@@ -108,10 +108,11 @@ def gaps(verdict: Verdict, ax: Axes, labels: Mapping[str, str] | None = None) ->
 
 def distances(test: AbsoluteTest, ax: Axes, model: str) -> None:
     """The distances of a model's own replicas, and a black line at the real network's."""
-    far = max(np.nan_to_num(test.distance, posinf=0), test.own_distances.max())
-    bins = np.linspace(0, 1.08 * far, 50)
-    ax.hist(test.own_distances, bins.tolist(), color=style.color(model))
-    ax.axvline(test.distance, color="black", label="The network under test")
+    everyone = np.append(test.distance, test.own_distances)
+    edge = 1.08 * everyone[np.isfinite(everyone)].max(initial=1)  # an infinite one is drawn here
+    real, *own = np.minimum(everyone, edge)
+    ax.hist(own, np.linspace(0, edge, 50).tolist(), color=style.color(model))
+    ax.axvline(real, color="black", label="The network under test")
 
 
 def confusion(shares: pd.DataFrame, ax: Axes) -> None:

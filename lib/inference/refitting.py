@@ -6,7 +6,6 @@ biased. Unless the absolute test allows for that, it rejects true models too oft
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,43 +23,31 @@ def misfits(fit: Fit, ensemble: pd.DataFrame, seed: int) -> pd.DataFrame | None:
 
     Returns None if nothing was estimated from the real network.
     """
-    if fit.trials is None and fit.tests is None:
+    if fit.search is None and not fit.read_off:
         return None
-    seeds = ensembles.replica_seeds(seed, len(ensemble))
-    rows = ensemble.fillna(scores.means(ensemble))
+    seeds, rows = ensembles.replica_seeds(seed, len(ensemble)), scores.filled(ensemble)
     jobs = list(zip(seeds, _nearest_trials(fit, rows), strict=True))
-    lean = replace(fit, trials=None, trial_means=None)
-    gaps = rows - np.array(ensembles.batched(partial(_offspring_means, lean), jobs))
-    return gaps.fillna(scores.means(gaps))
+    lean = replace(fit, trials=None, trial_means=None, search=None)
+    return scores.filled(rows - np.array(ensembles.batched(partial(_offspring_means, lean), jobs)))
 
 
-def _nearest_trials(fit: Fit, rows: pd.DataFrame) -> list[dict[str, float] | None]:
+def _nearest_trials(fit: Fit, rows: pd.DataFrame) -> list[dict[str, float]]:
     """For each replica, the point that the search would have chosen of those that it tried."""
-    if fit.trials is None or fit.trial_means is None:
-        return [None] * len(rows)
-    points = (
-        fit.trials.drop(columns=["round", "score"]).loc[fit.trial_means.index].to_dict("records")
-    )
-    targets = rows[fit.trial_means.columns]
-    divisors = scores.divisors(targets, fit.network.family).to_numpy()[:, np.newaxis]
-    differences = fit.trial_means.to_numpy() - targets.to_numpy()[:, np.newaxis]
-    return [
-        points[k] for k in scores.OBJECTIVES[fit.objective](differences, divisors).argmin(axis=1)
-    ]
+    if fit.search is None or fit.trials is None or fit.trial_means is None:
+        return [{}] * len(rows)
+    chosen = fit.trial_means.index[fit.search.objective(fit.trial_means, rows).argmin(axis=1)]
+    return fit.trials.loc[chosen, list(fit.search.ranges)].to_dict("records")
 
 
-def _offspring_means(fit: Fit, jobs: list[tuple[int, dict[str, float] | None]]) -> list[np.ndarray]:
-    family, means = fit.network.family, []
-    recipe = family.recipe(fit.model, fit.network).parameters if jobs[0][1] is None else {}
-    held = {key: value for key, value in fit.parameters.items() if recipe.get(key) != value}
+def _offspring_means(fit: Fit, jobs: list[tuple[int, dict[str, float]]]) -> list[np.ndarray]:
+    means, measure = [], fit.yardstick.values
     for seed, point in jobs:
-        network: Any = fit.network
-        if point is None:
+        network = fit.network
+        if fit.read_off:
             network = fit.sample(seed)
-            point = {**family.recipe(fit.model, network).parameters, **held}
+            read = network.family.recipe(fit.model, network).parameters
+            point = {**point, **{name: read[name] for name in fit.read_off if name in read}}
         refitted = replace(fit, network=network, parameters={**fit.parameters, **point})
         seeds = ensembles.replica_seeds(generator(seed).spawn(1)[0], OFFSPRING)
-        means.append(
-            np.mean([family.measure(refitted.sample(s)).to_numpy(float) for s in seeds], axis=0)
-        )
+        means.append(np.mean([measure(refitted.sample(each)) for each in seeds], axis=0))
     return means

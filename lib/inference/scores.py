@@ -30,6 +30,11 @@ def means(ensemble: pd.DataFrame) -> pd.Series:
     return ensemble.mean().fillna(0.0)
 
 
+def filled(ensemble: pd.DataFrame) -> pd.DataFrame:
+    """The ensemble with each undefined value replaced by its measurement's mean."""
+    return ensemble.fillna(means(ensemble)) if ensemble.isna().to_numpy().any() else ensemble
+
+
 def errors(network: Network, ensemble: pd.DataFrame) -> pd.Series:
     """For each measurement, the gap between the ensemble's mean and the real value.
 

@@ -32,11 +32,11 @@ def test_the_decision_matches_canonical_variables_by_dense_algebra(verdict):
     )
     found = verdict.table["log_likelihood"]
     np.testing.assert_allclose(found - found.max(), expected - expected.max(), rtol=1e-3)
-    assert verdict.best == expected.idxmax()
+    assert verdict.choice == expected.idxmax()
 
 
 def test_distances_match_leaving_each_network_out(verdict):
-    rows = np.vstack([verdict.real, verdict.ensembles["gpn"]])
+    rows = np.vstack([verdict.real, verdict.tests["gpn"].line_up])
     rests = [np.delete(rows, k, axis=0) for k in range(len(rows))]
     expected = [
         mahalanobis(row, rest.mean(axis=0), np.linalg.inv(np.cov(rest.T)))
@@ -47,7 +47,7 @@ def test_distances_match_leaving_each_network_out(verdict):
 
 
 def test_the_verdict_says_plainly_that_none_fits(verdict):
-    assert "None of these models fits" in str(verdict)
+    assert str(verdict).startswith("None of these models fits")
     assert verdict.fitting == []
     table = verdict.table
     assert (table["error_low"] < table["error"]).all() and (
@@ -91,7 +91,8 @@ def test_a_refitted_true_model_is_seldom_rejected_and_a_false_one_usually_is():
 def test_too_few_replicas_are_not_passed_off_as_a_fit():
     few = inference.compare(ENGLAND, ["gpn"], replicas=10, search_replicas=2, seed=1)
     assert "too few replicas" in str(few)
-    assert few.table["fits"].isna().all()
+    assert list(few.table["fits"]) == [None]
+    assert few.fitting == []
 
 
 def test_a_model_without_randomness_is_ranked_by_error_alone():
@@ -120,7 +121,7 @@ def test_an_undefined_real_value_is_left_out_and_named():
 
 def test_the_same_code_finds_the_model_of_a_multiplex():
     grown = airlines.binball(n_airports=60, n_routes=300, n_layers=6, seed=1)
-    assert inference.compare(grown, replicas=30, seed=1).best == "binball"
+    assert inference.compare(grown, replicas=30, seed=1).choice == "binball"
 
 
 def test_the_star_is_drawn_in_the_region_of_the_chosen_model(verdict):
@@ -128,4 +129,4 @@ def test_the_star_is_drawn_in_the_region_of_the_chosen_model(verdict):
     plots.decision_regions(verdict, ax)
     mesh, star = ax.collections[0], ax.collections[-1].get_offsets()[0]
     cell = np.linalg.norm(mesh.get_coordinates()[:-1, :-1] - star, axis=-1).argmin()
-    assert verdict.classifier.models[mesh.get_array().ravel()[cell]] == verdict.best
+    assert verdict.classifier.models[mesh.get_array().ravel()[cell]] == verdict.choice

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import highways, inference
+from lib import airlines, highways, inference
 from lib.inference import Range, searching
 
 ENGLAND = highways.load("england")
@@ -52,7 +52,7 @@ def test_an_ensemble_never_repeats_the_seeds_of_the_search():
 def test_a_users_model_is_searched_where_it_does_not_refuse():
     def mine(network, *, reach, seed=None):
         if reach < 0.05:
-            raise ValueError("too short")
+            raise inference.Refusal("too short")
         return highways.gsf(network, decay=1 / reach, delta=100, seed=seed)
 
     fit = inference.fit(ENGLAND, mine, ranges={"reach": (0.001, 0.4)}, replicas=5, seed=1)
@@ -75,6 +75,55 @@ def test_a_users_model_is_searched_where_it_does_not_refuse():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         inference.fit(ENGLAND, **arguments)
+
+
+def test_a_bug_in_a_model_surfaces_and_is_not_taken_for_a_refusal():
+    def buggy(network, *, decay, seed=None):
+        if decay > 20:
+            np.ones(3) + np.ones(4)
+        return highways.gsf(network, decay=decay, seed=seed)
+
+    with pytest.raises(ValueError, match="broadcast") as caught:
+        inference.fit(ENGLAND, buggy, replicas=2, seed=1)
+    assert not isinstance(caught.value, inference.Refusal)
+
+
+@pytest.mark.parametrize(
+    ("family", "name", "held"),
+    [
+        (airlines, "angel", {"point_to_point": 0.2}),
+        (airlines, "stargen", {"routes_shift": 5.0}),
+        (highways, "detour", {"thrift": 1}),
+        (highways, "gsf", {"delta": 2.0}),
+        (highways, "gpn", {"measured_from": "current"}),
+    ],
+)
+def test_a_partial_is_fitted_like_its_model_with_those_keywords_held(family, name, held):
+    network = ENGLAND if family is highways else airlines.angel(60, 300, 6, seed=1)
+    found = inference.fit(network, partial(family.MODELS[name], **held), replicas=2, seed=1)
+    assert found.parameters == inference.fit(network, name, replicas=2, seed=1, **held).parameters
+    assert found.name == name
+    assert found.parameters.items() > held.items()
+
+
+def test_compare_makes_the_fit_and_the_replicas_that_the_same_seed_gives_alone():
+    verdict = inference.compare(ENGLAND, ["gpn"], replicas=5, search_replicas=3, seed=4)
+    alone = inference.fit(ENGLAND, "gpn", replicas=3, seed=4)
+    pd.testing.assert_frame_equal(verdict.ensembles["gpn"], alone.ensemble(5, seed=4))
+
+
+def test_an_airline_model_that_takes_the_network_sees_the_real_airports():
+    air = airlines.load("us-2014").among(airlines.load("us-2014").airports.index[::4])
+
+    @inference.searched(kept=Range(0.3, 1))
+    def thinned(network, *, kept, seed=None):
+        first_of_layer = np.diff(network.edges[:, 0], prepend=-1) > 0
+        lucky = np.random.default_rng(seed).random(network.n_routes) < kept
+        return network.with_edges(network.edges[lucky | first_of_layer])
+
+    found = inference.fit(air, thinned, replicas=3, seed=1)
+    assert found.parameters == {"kept": 1.0}
+    assert found.sample(1).airports.equals(air.airports)
 
 
 def bowl(centre):

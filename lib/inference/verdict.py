@@ -1,0 +1,141 @@
+"""What a comparison found, and how it is put into words."""
+
+import html
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from lib.inference import resampling
+from lib.inference.classifying import Classifier
+from lib.inference.fitting import Fit
+from lib.inference.goodness import AbsoluteTest
+
+FIRM = 0.95
+"""A winner must come first in this share of resamples."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict:
+    """What ``compare`` found. Printed, it says so in a few sentences."""
+
+    table: pd.DataFrame
+    """A row per model. ``error`` comes with a 95% interval that includes the luck of the fit.
+    ``p_value`` is the rank of ``distance`` among the replicas' own, whose median is
+    ``own_distance``. ``fits`` is True, False, or None when the test is too weak to say, and then
+    ``advice`` says what to raise. ``blamed`` lists the measurements that lie far out, and
+    ``left_out`` those whose real value is undefined."""
+    real: pd.Series
+    """The real network's measurements."""
+    fits: dict[str, Fit]
+    ensembles: dict[str, pd.DataFrame]
+    tests: dict[str, AbsoluteTest]
+    """The absolute test of each random model."""
+    classifier: Classifier | None
+    level: float
+    """A model is rejected when its p-value is at most this."""
+    seed: int
+
+    @property
+    def fitting(self) -> list[str]:
+        """The models that fit, by a test that was strong enough to reject them."""
+        return self._whose_outcome_is(True)
+
+    @property
+    def rejected(self) -> list[str]:
+        """The models that the network cannot have come from."""
+        return self._whose_outcome_is(False)
+
+    @property
+    def undecided(self) -> list[str]:
+        """The models on which the test is too weak to say."""
+        return self._whose_outcome_is(None)
+
+    @property
+    def choice(self) -> str:
+        """The highway paper's forced choice, by maximum likelihood, however little it means.
+
+        If some model has no randomness, it is the model with the least error.
+        """
+        table = self.table
+        return table["log_likelihood"].idxmax() if self.classifier else table["error"].idxmin()
+
+    @cached_property
+    def best(self) -> str | None:
+        """The closest model, whether or not it fits; None unless one is firmly the closest.
+
+        Rejected models count only if all are rejected. The winner must be both the paper's choice
+        and the least distant, and stay so in 95% of resamples of the replicas and of the search.
+        If a contender has no randomness, the winner must have the least error that often.
+        """
+        names = [name for name in self.fits if name not in self.rejected] or list(self.fits)
+        if len(names) == 1:
+            return names[0] if len(self.fits) == 1 or self.fitting else None
+        if all(name in self.tests for name in names):
+            first = resampling.sole_least(self.table.loc[names, "distance"])
+            firm = first and (self._reruns(names) == first).all(axis=1).mean() >= FIRM
+        else:
+            first = resampling.sole_least(self.table.loc[names, "error"])
+            errors = pd.DataFrame({name: self._errors(name) for name in names})
+            firm = first and (errors.idxmin(axis=1) == first).mean() >= FIRM
+        return first if firm else None
+
+    @cached_property
+    def firmness(self) -> pd.Series:
+        """The share of resamples, of replicas and search, in which each model is the choice."""
+        if self.classifier is None:
+            raise ValueError("The paper's choice needs two or more models, all of them random.")
+        choices = self._reruns(list(self.fits))["choice"]
+        return choices.value_counts(normalize=True).reindex(list(self.fits), fill_value=0.0)
+
+    def __repr__(self) -> str:
+        return " ".join([*self._on_fit(), *self._on_the_closest()])
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(repr(self))}</p>{self.table.to_html(float_format='{:.3g}'.format)}"
+
+    def _whose_outcome_is(self, outcome: bool | None) -> list[str]:
+        return [name for name, fits in self.table["fits"].items() if fits is outcome]
+
+    def _reruns(self, names: list[str]) -> pd.DataFrame:
+        fits = {name: self.fits[name] for name in names}
+        return resampling.reruns(fits, self.tests, self.ensembles, self.seed)
+
+    def _errors(self, name: str) -> pd.Series:
+        return pd.Series(
+            resampling.errors(self.fits[name], self.real, self.ensembles[name], self.seed)
+        )
+
+    def _on_fit(self) -> list[str]:
+        if len(self.rejected) == len(self.fits):
+            if not self.tests:
+                return ["None of these models fits: each gives one network, and not this one."]
+            row = self.table.loc[self.table["distance"].idxmin()]
+            if math.isinf(row["distance"]):
+                return ["None of these models fits: the network differs where all replicas agree."]
+            return [
+                f"None of these models fits: the network lies at least {row['distance']:,.1f} "
+                f"standard distances out, where replicas lie at {row['own_distance']:.1f}."
+            ]
+        sentences = [
+            f"{opening}: {', '.join(map(str, names))}."
+            for opening, names in (
+                ("Fits", self.fitting),
+                (f"Rejected at the {100 * self.level:g}% level", self.rejected),
+            )
+            if names
+        ]
+        for advice, rows in self.table.loc[self.undecided].groupby("advice", sort=False):
+            names = ", ".join(map(str, rows.index))
+            sentences.append(f"The test is too weak to say for {names}, as {advice}.")
+        return sentences
+
+    def _on_the_closest(self) -> list[str]:
+        if len(self.fits) == 1:
+            return []
+        if self.best is None:
+            return ["No model is firmly the closest."]
+        least = resampling.sole_least(self.table["error"])
+        aside = "" if least in (self.best, None) else f", though {least} has the least error"
+        return [f"The closest is {self.best}{aside}."]
