@@ -54,6 +54,7 @@ def _same_places(first: Multiplex, second: Multiplex) -> bool:
 
 Multiplex.family = Family(
     models=MODELS,
+    nulls=NULLS,
     published=PUBLISHED,
     measure=measure,
     fitting=FITTING,

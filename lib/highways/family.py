@@ -3,6 +3,8 @@
 import inspect
 from functools import partial
 
+import numpy as np
+
 from lib.highways.measurements import MEASUREMENTS, measure
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.models.decay import decay_recipe
@@ -41,8 +43,18 @@ def _same_places(first: HighwayNetwork, second: HighwayNetwork) -> bool:
     return first.cities[["lon", "lat"]].equals(second.cities[["lon", "lat"]])
 
 
+def _units(network: HighwayNetwork) -> dict[str, float]:
+    if not network.located:
+        return {}
+    cities = network.geometry
+    first, second = np.divmod([cities.distance.argmax()], len(cities))
+    km = cities.km(first, second).item()
+    return dict.fromkeys(["strength", "neighbor_strength", "path_length"], km)
+
+
 HighwayNetwork.family = Family(
     models=MODELS,
+    nulls=NULLS,
     published=("waxman", "gsf", "gpn"),
     measure=measure,
     fitting=tuple(MEASUREMENTS),
@@ -50,5 +62,6 @@ HighwayNetwork.family = Family(
     correlations=("strength_assortativity",),
     bind=partial,
     recipe=_recipe,
+    units=_units,
     same_places=_same_places,
 )

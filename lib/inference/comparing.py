@@ -108,11 +108,8 @@ def _trial(
 ) -> tuple[dict[str, Any], AbsoluteTest | None]:
     """One model's row of the table, and its test if its replicas vary."""
     exact = outcomes.exact_share(real, ensemble)
-    error = scores.error(one.network, ensemble)
-    # The resamples lean away from the search's own winner, so take the longer side for both.
-    margin = abs(np.quantile(resampling.errors(one, real, ensemble, seed), [0.025, 0.975]) - error)
-    row: dict[str, Any] = {"error": error, "error_low": max(error - margin.max(), 0.0)}
-    row |= {"error_high": error + margin.max(), "log_likelihood": np.nan}
+    row: dict[str, Any] = {**resampling.error_interval(one, real, ensemble, seed)}
+    row["log_likelihood"] = np.nan
     if not varies(scores.filled(ensemble[real.index]).to_numpy()).any():
         fits, advice = outcomes.of_fixed(one, real, exact > 0)
         row |= dict.fromkeys(["distance", "own_distance", "p_value"], np.nan)

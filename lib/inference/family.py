@@ -12,6 +12,10 @@ import pandas as pd
 from lib.inference.records import Model, Recipe, recorded
 
 
+def _no_units(network: Any) -> dict[str, float]:
+    return {}
+
+
 @dataclass(frozen=True)
 class Family:
     """Highways or airlines, as inference sees them."""
@@ -34,6 +38,8 @@ class Family:
     """Null models, which may see the real links."""
     same_places: Callable[[Any, Any], bool] = operator.eq
     """Whether a model set up for the first network may be tried on the second."""
+    units: Callable[[Any], Mapping[str, float]] = _no_units
+    """For each measurement that is a length, the largest distance within a network."""
 
 
 class Network(Protocol):

@@ -181,7 +181,8 @@ def fit(
         (low, high).
     objective
         ``"scaled"`` is Eq. 2 of the highway paper on differences taken as shares of the real
-        values; ``"printed"`` is Eq. 2 on the raw differences; ``"error"`` is the mean share.
+        values; ``"printed"`` is Eq. 2 on the raw differences, and ``"shares"`` the same with
+        lengths as shares of the largest distance; ``"error"`` is the mean of the scaled ones.
     budget
         About how many networks CMA-ES may grow.
     measurements
@@ -234,7 +235,8 @@ def _log(start: Fit, fit_on: Iterable[str] | None) -> Trials:
     columns = list(real[names].dropna().index)
     if not columns:
         raise ValueError(f"None of {names} is defined for this network, so nothing can be fitted.")
-    return Trials(real, Objective(start.objective, family, columns), list(start.measurements))
+    objective = Objective(start.objective, family, columns, family.units(start.network))
+    return Trials(real, objective, list(start.measurements))
 
 
 def _search(

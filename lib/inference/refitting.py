@@ -23,12 +23,16 @@ def misfits(fit: Fit, ensemble: pd.DataFrame, seed: int) -> pd.DataFrame | None:
 
     Returns None if nothing was estimated from the real network.
     """
-    if fit.search is None and not fit.read_off:
+    if fit.search is None and not _by_recipe(fit):
         return None
     seeds, rows = ensembles.replica_seeds(seed, len(ensemble)), scores.filled(ensemble)
     jobs = list(zip(seeds, _nearest_trials(fit, rows), strict=True))
     lean = replace(fit, trials=None, trial_means=None, search=None)
     return scores.filled(rows - np.array(ensembles.batched(partial(_offspring_means, lean), jobs)))
+
+
+def _by_recipe(fit: Fit) -> bool:
+    return bool(fit.read_off) or fit.tests is not None
 
 
 def _nearest_trials(fit: Fit, rows: pd.DataFrame) -> list[dict[str, float]]:
@@ -43,7 +47,7 @@ def _offspring_means(fit: Fit, jobs: list[tuple[int, dict[str, float]]]) -> list
     means, measure = [], fit.yardstick.values
     for seed, point in jobs:
         network = fit.network
-        if fit.read_off:
+        if _by_recipe(fit):
             network = fit.sample(seed)
             read = network.family.recipe(fit.model, network).parameters
             point = {**point, **{name: read[name] for name in fit.read_off if name in read}}

@@ -8,10 +8,20 @@ import pandas as pd
 from lib.inference import scores
 from lib.inference.classifying import Classifier
 from lib.inference.fitting import Fit
-from lib.inference.goodness import AbsoluteTest, distances_from_the_rest
+from lib.inference.goodness import AbsoluteTest, varies
 
 RESAMPLES = 1000
 RERUNS = 40
+
+
+def error_interval(
+    fit: Fit, real: pd.Series, ensemble: pd.DataFrame, seed: int
+) -> dict[str, float]:
+    """A model's ``error``, and the ends of a 95% interval that includes the luck of the fit."""
+    error = scores.error(fit.network, ensemble)
+    # The resamples lean away from the search's own winner, so take the longer side for both.
+    margin = abs(np.quantile(errors(fit, real, ensemble, seed), [0.025, 0.975]) - error).max()
+    return {"error": error, "error_low": max(error - margin, 0.0), "error_high": error + margin}
 
 
 def errors(fit: Fit, real: pd.Series, ensemble: pd.DataFrame, seed: int) -> np.ndarray:
@@ -37,11 +47,9 @@ def reruns(
     for _ in range(RERUNS):
         clouds, distances = {}, {}
         for name, fit in fits.items():
-            line_up = tests[name].line_up.to_numpy()
-            drawn = rng.integers(len(line_up), size=len(line_up))
-            shift = _shifts(fit, real.index, 1, rng)
-            clouds[name] = ensembles[name].iloc[drawn][real.index] + shift
-            distances[name] = distances_from_the_rest(np.vstack([real, line_up[drawn] + shift]))[0]
+            shift, ensemble = _shifts(fit, real.index, 1, rng)[0], ensembles[name][real.index]
+            clouds[name] = ensemble.sample(frac=1, replace=True, random_state=rng) + shift
+            distances[name] = _distance(tests[name], real.to_numpy() - shift, rng)
         rows.append((Classifier(clouds).decide(real)[0], sole_least(pd.Series(distances))))
     return pd.DataFrame(rows, columns=["choice", "nearest"])
 
@@ -50,6 +58,18 @@ def sole_least(values: pd.Series) -> str | None:
     """The label of the least value, unless it is shared."""
     least = values.index[np.isclose(values, values.min(), rtol=1e-9, atol=1e-12)]
     return least[0] if len(least) == 1 else None
+
+
+def _distance(test: AbsoluteTest, real: np.ndarray, rng: np.random.Generator) -> float:
+    """The distance with the replicas weighted at random; repeating some could flatten a cloud."""
+    if np.isinf(test.distance):
+        return np.inf
+    rows = test.line_up.to_numpy()
+    gaps = (rows - real)[:, varies(rows)] / rows.std(axis=0)[varies(rows)]
+    weights = rng.exponential(size=len(rows))
+    gap = np.average(gaps, axis=0, weights=weights)
+    covariance = np.atleast_2d(np.cov(gaps.T, aweights=weights))
+    return float(np.sqrt(gap @ np.linalg.pinv(covariance, hermitian=True) @ gap))
 
 
 def _shifts(fit: Fit, names: pd.Index, n: int, rng: np.random.Generator) -> np.ndarray:

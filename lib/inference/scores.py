@@ -14,6 +14,7 @@ LEAST_DIVISOR = 0.02
 OBJECTIVES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "scaled": lambda difference, divisor: np.linalg.norm(difference / divisor, axis=-1),
     "printed": lambda difference, divisor: np.linalg.norm(difference, axis=-1),
+    "shares": lambda difference, unit: np.linalg.norm(difference / unit, axis=-1),
     "error": lambda difference, divisor: np.abs(difference / divisor).mean(axis=-1),
 }
 

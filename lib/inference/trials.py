@@ -22,6 +22,8 @@ class Objective:
     family: Family
     columns: list[str]
     """The measurements that it looks at."""
+    units: Mapping[str, float]
+    """The family's units for the real network."""
     floors: dict[str, float] = field(default_factory=dict)
     """The least divisor of each of the user's own statistics, which may have any unit."""
 
@@ -31,6 +33,8 @@ class Objective:
         divisors = scores.divisors(targets, self.family)
         for name, floor in self.floors.items():
             divisors[name] = targets[name].abs().clip(lower=floor)
+        if self.name == "shares":
+            divisors.loc[:] = [self.units.get(name, 1.0) for name in self.columns]
         found, score = means[self.columns].to_numpy(), scores.OBJECTIVES[self.name]
         pairs = zip(targets.to_numpy(), divisors.to_numpy(), strict=True)
         return np.array([score(found - target, divisor) for target, divisor in pairs])

@@ -65,13 +65,14 @@ class Verdict:
     def best(self) -> str | None:
         """The closest model, whether or not it fits; None unless one is firmly the closest.
 
-        Rejected models count only if all are rejected. The winner must be both the paper's choice
-        and the least distant, and stay so in 95% of resamples of the replicas and of the search.
-        If a contender has no randomness, the winner must have the least error that often.
+        A rejected model can win only if all are rejected. The winner must be both the paper's
+        choice and the least distant, in 95% of resamples of the replicas and of the search. If a
+        contender has no randomness, the winner must have the least error that often.
         """
-        names = [name for name in self.fits if name not in self.rejected] or list(self.fits)
-        if len(names) == 1:
-            return names[0] if len(self.fits) == 1 or self.fitting else None
+        standing = [name for name in self.fits if name not in self.rejected] or list(self.fits)
+        if len(standing) == 1 and (self.fitting or len(self.fits) == 1):
+            return standing[0]
+        names = standing if len(standing) > 1 else list(self.fits)
         if all(name in self.tests for name in names):
             first = resampling.sole_least(self.table.loc[names, "distance"])
             firm = first and (self._reruns(names) == first).all(axis=1).mean() >= FIRM
@@ -79,7 +80,7 @@ class Verdict:
             first = resampling.sole_least(self.table.loc[names, "error"])
             errors = pd.DataFrame({name: self._errors(name) for name in names})
             firm = first and (errors.idxmin(axis=1) == first).mean() >= FIRM
-        return first if firm else None
+        return first if firm and first in standing else None
 
     @cached_property
     def firmness(self) -> pd.Series:

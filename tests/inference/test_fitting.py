@@ -126,6 +126,14 @@ def test_an_airline_model_that_takes_the_network_sees_the_real_airports():
     assert found.sample(1).airports.equals(air.airports)
 
 
+def test_eq_2_with_lengths_as_shares_divides_them_by_the_largest_distance():
+    found = inference.fit(ENGLAND, "gpn", objective="shares", replicas=2, seed=1)
+    gaps = found.trial_means.iloc[0] - highways.measure(ENGLAND)
+    widest = ENGLAND.with_edges(np.transpose(np.triu_indices(ENGLAND.n_cities, 1))).lengths.max()
+    gaps[["strength", "neighbor_strength", "path_length"]] /= widest
+    assert found.trials["score"][0] == pytest.approx(np.linalg.norm(gaps))
+
+
 def bowl(centre):
     return lambda points: [float(np.linalg.norm(np.subtract(p, centre))) for p in points]
 

@@ -42,7 +42,8 @@ def test_a_network_of_eight_links_never_passes(seed):
     for network, models in ((air, None), (roads, ["waxman", "gpn", "mst"])):
         verdict = inference.compare(network, models, search_replicas=10, seed=seed)
         assert verdict.fitting == []
-        assert "8 links are too few" in str(verdict)
+        assert all("8 links are too" in verdict.table["advice"][m] for m in verdict.undecided)
+    assert "mst" in verdict.undecided
 
 
 def test_a_model_that_gives_the_network_exactly_fits():
