@@ -108,13 +108,18 @@ def contents(root: Path) -> tuple[dict[str, Any], list[Page]]:
 
 def network_title(name: str) -> str:
     """What a shipped or fetched network is called in a heading."""
-    is_code = name in ("eatn", "usatn") or name[-1].isdigit()
-    return name.upper() if is_code else name.replace("-", " ").title()
+    from lib import airlines, highways
+
+    return str({**highways.catalog()["title"], **airlines.catalog()["title"]}[name])
 
 
 def _report(source: Path, network: str, part: str) -> Page:
-    parameters = {"network": network, "title": network_title(network)}
-    return Page(f"reports/{network}", source, parameters, part)
+    """A network's page. The airline paper's claims follow on its own networks, or on a twin."""
+    name, parameters = f"reports/{network}", {"network": network, "title": network_title(network)}
+    if network not in ("eatn", "usatn" if "usatn" in _networks("reports/airlines") else "us-2014"):
+        return Page(name, source, parameters, part)
+    claims = source.with_name("airline-claims.md")
+    return Page(name, source, {**parameters, "every_spectrum": True}, part, claims)
 
 
 def _networks(name: str) -> list[str]:
@@ -134,7 +139,7 @@ def select(pages: list[Page], names: list[str]) -> list[Page]:
             page
             for page in pages
             if stem in (page.name.rpartition("/")[2], page.name.partition("/")[0])
-            or page.source.as_posix().endswith(f"/{stem}.md")
+            or any(source.as_posix().endswith(f"/{stem}.md") for source in page.sources)
         ]
         if not found:
             known = ", ".join(page.name for page in pages)

@@ -1,7 +1,7 @@
 """Verdicts on the papers' claims: given where the analysis is, gathered on one page."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,8 @@ class Finding:
     """How many cases pass, in words."""
     share: Sequence[float] = (0, 1)
     """The least and the most that the share of passing cases may be."""
-    ours: str = ""
-    """What a test on our own terms adds."""
+    ours: "Finding | None" = None
+    """The same claim, tested on our own terms."""
 
 
 def judge(
@@ -77,21 +77,20 @@ def judge(
         Why the test could not be run, if so.
     """
     verdict, tally, share = _weigh(() if not_run else checks, sampled)
-    second = ""
     if not_run:
         verdict, figure = NOT_RUN, not_run
-    elif ours:
-        our_verdict, our_tally, _ = _weigh(ours[1], sampled)
-        second = f"{ours[0]} By that test: *{our_verdict}*. {our_tally}".strip()
+    finding = Finding(key, claim, test, figure, verdict, subject, "", tally, share)
     paragraphs = [
         f"**The paper's claim.** {claim}",
         f"**The test.** {test}",
         f"**{'Why not run' if not_run else 'We find'}.** {figure}",
         f"**Verdict: {verdict}.** {tally}".strip(),
     ]
-    if second:
-        paragraphs.append(f"**On our own terms.** {second}")
-    finding = Finding(key, claim, test, figure, verdict, subject, "", tally, share, second)
+    if ours and not not_run:
+        verdict, tally, share = _weigh(ours[1], sampled)
+        second = Finding(key, claim, "", ours[0], verdict, subject, "", tally, share)
+        finding = replace(finding, ours=second)
+        paragraphs.append(f"**On our own terms.** {ours[0]} By that test: *{verdict}*. {tally}")
     display(Markdown("> " + "\n>\n> ".join(paragraphs)), metadata={KEY: asdict(finding)})
 
 
@@ -129,7 +128,9 @@ def findings(executed: Path) -> list[Finding]:
         for cell in notebooks[path].cells:
             for output in cell.get("outputs", []):
                 if KEY in output.get("metadata", {}):
-                    found.append(Finding(**{**output.metadata[KEY], "page": page}))
+                    one = Finding(**output.metadata[KEY])
+                    ours = output.metadata[KEY].get("ours")
+                    found.append(replace(one, page=page, ours=Finding(**ours) if ours else None))
     return found
 
 

@@ -75,7 +75,7 @@ def test_a_sample_of_cases_gets_wilsons_interval(shown):
 
 def test_our_own_test_is_graded_but_leaves_the_verdict(shown):
     finding = judged(shown, checks=[True], ours=("Sterner.", [False]))
-    assert finding.verdict == "holds" and "does not hold" in finding.ours
+    assert finding.verdict == "holds" and finding.ours["verdict"] == "does not hold"
 
 
 def test_an_unknown_margin_decides_nothing_and_a_tie_exceeds_nothing():
@@ -94,14 +94,14 @@ def test_networks_count_equally_and_one_not_fetched_does_not_count(shown):
 
 
 def test_findings_reach_the_ledger_in_the_order_of_the_book(shown, tmp_path):
-    judged(shown, checks=[1, 0])
+    judged(shown, checks=[1, 0], ours=("Sterner.", [0]))
     output = nbformat.v4.new_output("display_data", metadata=shown[0][1])
     for place, name in enumerate(["b", "a"]):
         cells = [nbformat.v4.new_code_cell(outputs=[output])]
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"place": place})
         nbformat.write(notebook, tmp_path / f"{name}.ipynb")
-    found = [(one.page, one.verdict) for one in page.findings(tmp_path)]
-    assert found == [("b", "partly"), ("a", "partly")]
+    found = [(one.page, one.verdict, one.ours.verdict) for one in page.findings(tmp_path)]
+    assert found == [(name, "partly", "does not hold") for name in "ba"]
 
 
 def test_users_text_stays_text(shown):

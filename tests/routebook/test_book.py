@@ -52,20 +52,23 @@ def path_of(url):
 
 
 def test_every_pair_is_in_step_and_free_of_outputs():
-    for page in (page for page in PAGES if page.is_notebook):
-        assert contents.in_step(page.source), page.name
-        twin = nbformat.read(page.source.with_suffix(".ipynb"), as_version=4)
-        assert not any(cell.get("outputs") for cell in twin.cells), page.name
+    for source in {source for page in PAGES if page.is_notebook for source in page.sources}:
+        assert contents.in_step(source), source
+        twin = nbformat.read(source.with_suffix(".ipynb"), as_version=4)
+        assert not any(cell.get("outputs") for cell in twin.cells), source
 
 
 def test_the_ledger_lists_every_finding_of_this_build(site):
     found = ledger.findings(site.parent / "executed")
     page = (site / "ledger" / "claims.html").read_text("utf-8")
-    assert page.count("Verdict: <strong>") >= len(found)
+    assert page.count("Verdict: <strong>") >= len({(one.key, one.subject) for one in found})
+    not_run = [one for one in found if one.verdict == ledger.NOT_RUN]
+    assert len({one.key for one in not_run}) <= 10 and all(one.figure for one in not_run)
+    assert ("judged on its twin" in page) == ("usatn" not in airlines.available())
     assert page.count("<blockquote>") >= 20
     assert ("not run</strong>" in page) == (not {"eatn", "usatn"} <= set(airlines.available()))
     for one in found:
-        assert f'href="../{one.page}.html' in page
+        assert one in not_run or f'href="../{one.page}.html' in page
 
 
 def numbered(text):
