@@ -123,7 +123,7 @@ def measure(air: Multiplex) -> pd.Series:
         "max_core": graphs.max_core(*simple),
         "attack_area": attack[:-1].mean() * air.n_airports / n,
     }
-    return pd.Series(np.array([values[name] for name in FITTING + JUDGING]), _NAMES.copy())
+    return pd.Series(np.array([values[name] for name in MEASUREMENTS]), _NAMES.copy())
 
 
 def layer_table(air: Multiplex) -> pd.DataFrame:

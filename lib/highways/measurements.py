@@ -1,5 +1,7 @@
 """The highway paper's ten measurements."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -23,7 +25,18 @@ MEASUREMENTS = {
 """The names that ``measure`` gives, in the paper's order, with their labels in figures."""
 
 _NAMES = pd.Index(list(MEASUREMENTS))
-_CONCENTRIC = list(MEASUREMENTS)[7:]
+
+
+class _PerCity(NamedTuple):
+    """The measurements that each city has."""
+
+    strength: np.ndarray
+    neighbor_strength: np.ndarray
+    weighted_clustering: np.ndarray
+    betweenness: np.ndarray
+    concentric_degree: np.ndarray
+    concentric_clustering: np.ndarray
+    concentric_divergence: np.ndarray
 
 
 def measure(network: HighwayNetwork) -> pd.Series:
@@ -36,13 +49,13 @@ def measure(network: HighwayNetwork) -> pd.Series:
     from the largest betweenness, over n - 1. Without positions, only the three concentric
     measurements are defined.
     """
-    columns, path_length = _per_city(network)
-    strength, neighbors, clustering, betweenness, *concentric = columns.mean(axis=1)
-    n = network.n_cities
-    dominance = (columns[3].max() - betweenness) * n / (n - 1)
-    assortativity = _correlation(columns[0][network.edges])
-    values = [strength, neighbors, assortativity, clustering, path_length, betweenness, dominance]
-    return pd.Series(np.array(values + concentric), index=_NAMES.view(), copy=False)
+    cities, path_length = _per_city(network)
+    values, n = dict(zip(cities._fields, np.mean(cities, axis=1), strict=True)), network.n_cities
+    shortfall = cities.betweenness.max() - values["betweenness"]
+    values["central_point_dominance"] = shortfall * n / (n - 1)
+    values["strength_assortativity"] = _correlation(cities.strength[network.edges])
+    values["path_length"] = path_length
+    return pd.Series(np.array([values[name] for name in MEASUREMENTS]), _NAMES.view(), copy=False)
 
 
 def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
@@ -55,12 +68,12 @@ def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
     ``concentric_clustering`` is the density inside R_2, and ``concentric_divergence`` is the
     size of R_2 over the edges from R_1 to R_2. A ratio with a zero denominator is 0.
     """
-    names = ["strength", "neighbor_strength", "weighted_clustering", "betweenness", *_CONCENTRIC]
-    return pd.DataFrame(_per_city(network)[0].T, columns=names)
+    cities, _ = _per_city(network)
+    return pd.DataFrame(cities._asdict())
 
 
-def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float]:
-    """The columns of ``measure_cities`` as rows, and the mean path length."""
+def _per_city(network: HighwayNetwork) -> tuple[_PerCity, float]:
+    """The cities' measurements, and the mean path length."""
     if not isinstance(network, HighwayNetwork):
         raise ValueError(
             f"Only a HighwayNetwork can be measured, not a {type(network).__name__}. "
@@ -68,19 +81,21 @@ def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float]:
         )
     n, edges, lengths = network.n_cities, network.edges, network.lengths
     first, neighbors = graphs.adjacency(n, edges)
-    columns = np.zeros((7, n))
-    _rings(first, neighbors, columns[4:])
     if not network.geometry.located:
-        columns[:4] = np.nan
-        return columns, np.nan
-    _surroundings(first, neighbors, edges, lengths, columns[:3])
+        unknown = np.full(n, np.nan)
+        cities = _PerCity(unknown, unknown, unknown, unknown, *_rings(first, neighbors))
+        return cities, np.nan
+    strength, neighbor_strength, clustering = _surroundings(first, neighbors, edges, lengths)
     traffic = edge_betweenness(n, edges, lengths)
     # A path through a city uses two of its edges, and a path that ends there uses one.
     component = graphs.components(first, neighbors)
     reachable = np.bincount(component)[component] - 1
     through = (np.bincount(edges.ravel(), traffic.repeat(2), n) - reachable) / 2
-    columns[3] = np.maximum(through, 0) * 2 / max((n - 1) * (n - 2), 1)
-    return columns, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
+    betweenness = np.maximum(through, 0) * 2 / max((n - 1) * (n - 2), 1)
+    cities = _PerCity(
+        strength, neighbor_strength, clustering, betweenness, *_rings(first, neighbors)
+    )
+    return cities, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
 
 
 def _correlation(ends: np.ndarray) -> float:
@@ -95,14 +110,15 @@ def _correlation(ends: np.ndarray) -> float:
 
 @kernel
 def _surroundings(
-    first: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, km: np.ndarray, out: np.ndarray
-) -> None:
-    """Fill three rows of zeros: strength, neighbour strength and Barrat's clustering."""
+    first: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, km: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each city's strength, neighbour strength and Barrat's clustering."""
     n = len(first) - 1
+    strength, neighbor_strength, clustering = np.zeros(n), np.zeros(n), np.zeros(n)
     beside, weight = np.full(n, -1), np.zeros(n)
     for edge in range(len(edges)):
         for side in range(2):
-            out[0, edges[edge, side]] += km[edge]
+            strength[edges[edge, side]] += km[edge]
             weight[edges[edge, side]] += 1 / km[edge]
     for edge in range(len(edges)):
         u, v, triangles = edges[edge, 0], edges[edge, 1], 0
@@ -113,14 +129,16 @@ def _surroundings(
             triangles += beside[neighbors[place]] == u
         for city, other in ((u, v), (v, u)):
             degree = first[city + 1] - first[city]
-            out[1, city] += out[0, other] / degree
-            out[2, city] += triangles / km[edge] / (weight[city] * max(degree - 1, 1))
+            neighbor_strength[city] += strength[other] / degree
+            clustering[city] += triangles / km[edge] / (weight[city] * max(degree - 1, 1))
+    return strength, neighbor_strength, clustering
 
 
 @kernel
-def _rings(first: np.ndarray, neighbors: np.ndarray, out: np.ndarray) -> None:
-    """Fill three rows of zeros: concentric degree, clustering and divergence at two hops."""
+def _rings(first: np.ndarray, neighbors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each city's concentric degree, clustering and divergence at two hops."""
     n = len(first) - 1
+    degree, clustering, divergence = np.empty(n), np.empty(n), np.empty(n)
     hops, ring = np.full(n, 3), np.empty(n, np.int64)  # 3 stands for three hops or more
     for city in range(n):
         hops[city], size, inward, inside, outward = 0, 0, 0, 0, 0
@@ -137,11 +155,12 @@ def _rings(first: np.ndarray, neighbors: np.ndarray, out: np.ndarray) -> None:
                 inward += level == 1
                 inside += level == 2
                 outward += level == 3
-        out[0, city] = outward
-        out[1, city] = inside / max(size * (size - 1), 1)
-        out[2, city] = size / max(inward, 1)
+        degree[city] = outward
+        clustering[city] = inside / max(size * (size - 1), 1)
+        divergence[city] = size / max(inward, 1)
         hops[city] = 3
         for place in range(first[city], first[city + 1]):
             hops[neighbors[place]] = 3
         for member in range(size):
             hops[ring[member]] = 3
+    return degree, clustering, divergence
