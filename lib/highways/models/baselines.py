@@ -1,7 +1,8 @@
 """Known rivals of the paper's models. None is random: they take ``seed`` and do not use it.
 
 The three proximity graphs have no parameter, and each has its own number of edges. Of several
-cities at one point, the first stands for all and the others hang from it.
+cities at one point, the largest stands for all and the others hang from it. Ties are settled by
+position, never by the order of the table's rows.
 """
 
 import numpy as np
@@ -25,7 +26,8 @@ def mst(network: HighwayNetwork, *, seed: Seed = None) -> HighwayNetwork:
     """The minimum spanning tree: the least length of road that connects all the cities."""
     generator(seed)
     i, j = proximity.delaunay(network.geometry).T
-    lengths = sparse.csr_array((network.geometry.km(i, j), (i, j)), shape=(network.n_cities,) * 2)
+    rank = np.argsort(np.argsort(network.geometry.km(i, j), kind="stable")) + 1.0  # no two tie
+    lengths = sparse.csr_array((rank, (i, j)), shape=(network.n_cities,) * 2)
     return network.with_edges(np.column_stack(minimum_spanning_tree(lengths).nonzero()))
 
 
@@ -77,8 +79,9 @@ def gastner_newman(
     generator(seed)
     tradeoff, cities = number("tradeoff", tradeoff, 0), network.geometry
     pairs, d = proximity.candidates(cities, network.n_edges), cities.distance
-    unit = d[np.arange(len(d)), cities.nearest_first[:, 0]].mean()
-    root = int(cities.population.argmax())
+    order = proximity.by_position(cities)
+    unit = d[order, cities.nearest_first[order, 0]].mean()
+    root = int(order[cities.population[order].argmax()])
     return network.with_edges(pairs[_trade(pairs, d, root, tradeoff * unit, network.n_edges)])
 
 

@@ -1,4 +1,7 @@
-"""Which cities are neighbours, by geometry alone: the candidates for roads."""
+"""Which cities are neighbours, by geometry alone: the candidates for roads.
+
+Pairs are listed in the order of ``by_position``, so the order of the table's rows settles no tie.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -12,6 +15,11 @@ from scipy.spatial import Delaunay, KDTree
 from lib.highways.cities import Cities
 
 T = TypeVar("T")
+
+DIGITS = 8
+"""Unit vectors that agree to so many decimals, a few centimetres, are one point."""
+
+_ORDERS: WeakKeyDictionary[Cities, np.ndarray] = WeakKeyDictionary()
 
 
 def remembered(function: Callable[[Cities, int], T]) -> Callable[[Cities, int], T]:
@@ -28,26 +36,35 @@ def remembered(function: Callable[[Cities, int], T]) -> Callable[[Cities, int], 
     return recall
 
 
+def by_position(cities: Cities) -> np.ndarray:
+    """The rows in order of position; at one point, the largest city first, and then by name."""
+    if not cities.located:
+        raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+    if cities not in _ORDERS:
+        keys = cities.table["name"].to_numpy(str), -cities.table["population"].to_numpy()
+        _ORDERS[cities] = np.lexsort((*keys, *cities.points.round(DIGITS).T))
+    return _ORDERS[cities]
+
+
 def delaunay(cities: Cities) -> np.ndarray:
     """Pairs that include every edge of the cities' Delaunay triangulation on the sphere.
 
     Of several cities at one point the first stands for all, and the others are paired with it.
     """
-    if not cities.located:
-        raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
-    twin = first_at_point(cities)
-    sites = np.unique(twin)
+    order, twin = by_position(cities), first_at_point(cities)
+    sites = order[twin[order] == order]
     pairs = sites[_triangulate(cities.points[sites])]
     twins = np.column_stack([twin, np.arange(len(cities))])
-    return distinct(np.vstack([pairs, twins]))
+    return _distinct(np.vstack([pairs, twins]), order)
 
 
 def first_at_point(cities: Cities) -> np.ndarray:
-    """For each city, the first in the table that lies at the same point, to a few centimetres."""
-    _, first, site = np.unique(
-        cities.points.round(8), axis=0, return_index=True, return_inverse=True
-    )
-    return first[site]
+    """For each city, the first ``by_position`` that lies at the same point."""
+    order = by_position(cities)
+    new = np.diff(cities.points[order].round(DIGITS), axis=0, prepend=np.inf).any(axis=1)
+    first = np.empty_like(order)
+    first[order] = order[new][np.cumsum(new) - 1]
+    return first
 
 
 @remembered
@@ -56,23 +73,25 @@ def candidates(cities: Cities, at_least: int) -> np.ndarray:
 
     If those are fewer than ``at_least``, each city's nearest others are added.
     """
-    n, pairs = len(cities), delaunay(cities)
+    n, order, pairs = len(cities), by_position(cities), delaunay(cities)
     one_way = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n))
     adjacent = one_way + one_way.T
-    pairs = distinct(np.vstack([pairs, np.column_stack((adjacent @ adjacent >= 2).nonzero())]))
+    across = np.column_stack((adjacent @ adjacent >= 2).nonzero())
+    pairs = _distinct(np.vstack([pairs, across]), order)
     if len(pairs) < at_least:
         k = min(n, 2 + 2 * at_least // n)
-        nearest = KDTree(cities.points).query(cities.points, k)[1]
+        nearest = order[KDTree(cities.points[order]).query(cities.points, k)[1]]
         more = np.column_stack([np.repeat(np.arange(n), k), nearest.ravel()])
-        pairs = distinct(np.vstack([pairs, more]))
+        pairs = _distinct(np.vstack([pairs, more]), order)
     pairs.flags.writeable = False
     return pairs
 
 
-def distinct(pairs: np.ndarray) -> np.ndarray:
-    """Each pair of two different cities once, lower end first."""
-    pairs = np.sort(pairs.astype(np.int64), axis=1)
-    return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+def _distinct(pairs: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Each pair of two different cities once, with both ends and pairs sorted by ``order``."""
+    first, second = np.sort(np.argsort(order)[pairs], axis=1).T
+    keys = np.unique((first * len(order) + second)[first != second])
+    return order[np.column_stack(np.divmod(keys, len(order)))]
 
 
 def _triangulate(points: np.ndarray) -> np.ndarray:
