@@ -9,9 +9,10 @@ from lib.airlines.family import MODELS, NULLS, free_parameters
 from lib.airlines.hubs import is_hub
 from lib.airlines.measurements import MEASUREMENTS, airport_table, layer_table, measure
 from lib.airlines.models.angel import angel, angel_layer, replicate_layer
-from lib.airlines.models.attachment import binball, stargen
+from lib.airlines.models.binball import binball
 from lib.airlines.models.market import market
 from lib.airlines.models.nulls import gravity, rewire
+from lib.airlines.models.stargen import stargen
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import (
     STRATEGIES,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lib.airlines.measurements import airport_table, layer_table
 from lib.airlines.multiplex import Multiplex
-from lib.core.arguments import number
+from lib.core.arguments import Refusal, number
 from lib.inference.records import Range, Recipe
 
 
@@ -25,7 +25,7 @@ class ShiftedExponential(NamedTuple):
         """The distribution given by a model's keywords ``NAME_shift`` and ``NAME_scale``."""
         found = cls(number(f"{name}_shift", shift, 0, 1e9), number(f"{name}_scale", scale, 0, 1e9))
         if found.shift + found.scale < 1e-9:
-            raise ValueError(f"{name}_shift and {name}_scale cannot both be 0. Raise one of them.")
+            raise Refusal(f"{name}_shift and {name}_scale cannot both be 0. Raise one of them.")
         return found
 
     @classmethod

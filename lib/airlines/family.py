@@ -6,9 +6,10 @@ from functools import partial
 
 from lib.airlines.measurements import FITTING, JUDGING, measure
 from lib.airlines.models.angel import angel
-from lib.airlines.models.attachment import binball, stargen
+from lib.airlines.models.binball import binball
 from lib.airlines.models.market import market
 from lib.airlines.models.nulls import gravity, rewire
+from lib.airlines.models.stargen import stargen
 from lib.airlines.multiplex import Multiplex
 from lib.inference.family import Family
 from lib.inference.fitting import given

@@ -32,6 +32,11 @@ def kernel(function: Callable | None = None, **options: Any) -> Any:
     return compiled
 
 
+def helper(function: Callable) -> Any:
+    """A small kernel for inner loops. It makes no array, and so need not count references."""
+    return kernel(function, _nrt=False, forceinline=True)
+
+
 class _Source(NamedTuple):
     spec: object  # a module gets a new one each time it is loaded
     digest: bytes

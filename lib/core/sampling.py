@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
 
 
-@kernel(inline="always")
+@helper
 def below(k: int, rng: np.random.Generator) -> int:
     """A whole number from 0 to k - 1, all equally likely."""
     return int(rng.random() * k)
@@ -30,3 +30,28 @@ def pick(weights: np.ndarray, mark: float) -> int:
     while weights[place] == 0:  # rounding left a sliver of the mark over
         place -= 1
     return place
+
+
+@helper
+def by_weight(running_total: np.ndarray, rng: np.random.Generator) -> int:
+    """A position drawn in proportion to its weight, given the running total of the weights."""
+    mark = rng.random() * running_total[-1]
+    low, high = 0, len(running_total) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if running_total[middle] > mark:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@kernel
+def shuffled(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """``values`` in a random order: ``rng.permutation``, but compiled and quicker."""
+    new = np.empty_like(values)
+    for place in range(len(values)):
+        other = below(place + 1, rng)
+        new[place] = new[other]
+        new[other] = values[place]
+    return new

@@ -5,7 +5,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 
 from lib import airlines
-from lib.airlines.models.angel_kernels import sweep
+from lib.airlines.models.angel_kernels import choose_layers, sweep
 
 
 def stages(*sizes, model=airlines.angel_layer, **options):
@@ -47,7 +47,7 @@ def test_the_stages_of_a_hub_layer(seed):
     assert nx.is_tree(tree)
     for leaf in np.flatnonzero(degree == 1) if len(found.hubs) > 1 else ():
         assert distance[leaf, next(iter(tree[leaf]))] == distance[leaf, found.hubs].min()
-    assert nx.utils.edges_equal(graph(seen[-1]).edges, air.edges[:, 1:].tolist())
+    assert nx.utils.edges_equal(found.airports[seen[-1].links].tolist(), air.edges[:, 1:].tolist())
 
 
 def test_newcomers_are_hubs_of_other_layers():
@@ -80,6 +80,19 @@ def test_routes_by_length_follow_the_lengths_of_missing_pairs(n):
         every += list(distance[np.triu_indices(n, 1)])
     assert np.mean(chosen) == pytest.approx(np.mean(every), rel=0.05)
     assert np.std(chosen) == pytest.approx(np.std(every), rel=0.1)
+
+
+def test_pairs_of_one_length_are_equally_likely_to_be_chosen():
+    _, seen = stages(200, 3000, 10, model=airlines.angel, point_to_point=1, seed=1)
+    chosen = [stage for stage in seen if stage.step == "routes by length"]
+    places = [stage.links[len(stage.airports) - 1 :] / len(stage.airports) for stage in chosen]
+    assert np.concatenate(places).mean() == pytest.approx(0.5, abs=0.02)
+
+
+def test_layers_that_are_all_but_hopeless_are_still_drawn_by_appeal():
+    appeal = np.array([1, 1e-9, 3e-9])
+    chosen = choose_layers(np.full(2000, 2), appeal, np.random.default_rng(1))
+    assert np.bincount(chosen) / 2000 == pytest.approx([1, 0.25, 0.75], abs=0.04)
 
 
 def test_replicas_keep_distinct_grid_points_that_are_not_degrees():

@@ -1,9 +1,12 @@
 """The kernels draw from urns; these tests work out the chances directly from the weights."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from lib import airlines
+from lib.airlines.models.tallies import add_route, any_free_route, no_routes
 
 
 def history(model, *sizes, **options):
@@ -65,3 +68,12 @@ def test_stargen_takes_the_layers_chances_from_a_distribution():
         return airlines.measure(air)["layer_routes_sd"]
 
     assert spread(1, 0) < 25 < 100 < spread(0, 1)
+
+
+def test_the_last_resort_takes_any_free_route_with_equal_chance():
+    rng, taken = np.random.default_rng(1), Counter()
+    for _ in range(3000):
+        routes = no_routes(4, 2, 5)
+        assert all(add_route(routes, 1, u, v) for u, v in [(0, 1), (2, 0), (1, 3)])
+        taken[frozenset(any_free_route(routes, 1, rng))] += 1
+    assert taken == pytest.approx({frozenset(p): 1000 for p in [(0, 3), (1, 2), (2, 3)]}, rel=0.1)

@@ -1,11 +1,16 @@
 """What the market model promises, and that each parameter does what its name says."""
 
+import ast
+import inspect
+
 import networkx as nx
 import numpy as np
 import pytest
 
 from lib import airlines, inference
 from lib.airlines.models import market_kernels as kernels
+from lib.airlines.models.market_rule import RULE
+from tests.oracles import market as oracle
 
 
 def mean_statistics(sizes=(200, 1200, 10), **options):
@@ -48,8 +53,27 @@ def test_the_sparsest_and_densest_sizes_at_extreme_parameters(seed):
     assert_promises(airlines.market(n, m, layers, seed=seed, **options), n, m, layers)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_it_follows_its_definition(seed):
+    rng = np.random.default_rng(seed)
+    sizes = [(40, 150, 5), (25, 30, 8), (12, 150, 3), (60, 500, 10)][seed % 4]
+    recipe = airlines.market.recipe(airlines.market(*sizes, seed=0))
+    ranges = {**recipe.free, **recipe.ranges}
+    options = {key: span.at(rng.random()) for key, span in ranges.items()}
+    routes, xy = oracle.market(*sizes, seed=seed, **options)
+    air = airlines.market(*sizes, seed=seed, **options)
+    assert air == airlines.Multiplex(routes, sizes[0], xy=xy)
+
+
+def test_the_kernels_hold_no_constant_of_their_own():
+    nodes = ast.walk(ast.parse(inspect.getsource(kernels)))
+    numbers = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    assert {value for value in numbers if isinstance(value, int | float)} <= {0, 1, 2, 3}
+    assert RULE.table()["value"].to_dict() == RULE._asdict()
+
+
 def test_a_layer_that_needs_more_bases_than_usual_gets_them():
-    n = kernels.BASES + 30
+    n = RULE.most_bases + 30
     assert airlines.market(n, n * (n - 1) // 2, 1, seed=1).degrees.min() == n - 1
 
 

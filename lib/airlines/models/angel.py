@@ -108,7 +108,11 @@ def angel(
     where = _grid_points(n, rng)
     members = _members(p_layers.draw(n, rng), p_airports.draw(n_layers, rng), m, rng)
     budgets = _budgets(np.array([len(own) for own in members]), m, p_routes, rng)
-    layers = [Layer(k, own, where[own], int(budgets[k]), watch) for k, own in enumerate(members)]
+    # Ties go by order, so layers are numbered at random and each lists its airports at random.
+    layers: list[Layer] = []
+    for k in rng.permutation(n_layers):
+        rng.shuffle(members[k])
+        layers.append(Layer(len(layers), members[k], where[members[k]], int(budgets[k]), watch))
     _build([layers[k] for k in rng.permutation(n_layers)], n_direct, where, rng)
     return _multiplex(layers, where)
 
@@ -133,8 +137,8 @@ def angel_layer(
     n, m, _ = _connectable(n_airports, n_routes, 1)
     n_direct = int(number("s_metric", s_metric, 0) < 0.5)
     rng = generator(seed)
-    where = _grid_points(n, rng)
-    layers = [Layer(0, np.arange(n), where, m, watch)]
+    where, own = _grid_points(n, rng), rng.permutation(n)
+    layers = [Layer(0, own, where[own], m, watch)]
     _build(layers, n_direct, where, rng)
     return _multiplex(layers, where)
 
@@ -170,8 +174,8 @@ def _members(
     n, n_layers = len(wishes), len(appeal)
     counts = np.clip(wishes, 1, n_layers).astype(np.int64)
     counts -= share_out(max(counts.sum() - n_layers - m, 0), counts - 1)  # m must pay for the trees
-    chosen = choose_layers(counts, np.cumsum(appeal), rng)
-    airports = np.repeat(np.arange(n), counts)[np.argsort(chosen, kind="stable")]
+    chosen = choose_layers(counts, appeal, rng)
+    airports = np.repeat(rng.permutation(n), counts)[np.argsort(chosen, kind="stable")]
     sizes = np.bincount(chosen, minlength=n_layers)
     members = np.split(airports, np.cumsum(sizes)[:-1])
 

@@ -2,37 +2,41 @@
 
 import numpy as np
 
-from lib.airlines.models.draws import (
-    TRIES,
-    below,
-    by_weight,
-    claim,
-    claim_next_pair,
-    hash_table,
-    route_key,
-)
-from lib.core.compiling import kernel
+from lib.airlines.models.tallies import TRIES, add_route, any_free_route, no_routes
+from lib.core.compiling import helper, kernel
+from lib.core.sampling import below, by_weight
 
 
 @kernel
-def choose_layers(
-    counts: np.ndarray, running_total: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """For each airport in turn, ``counts[airport]`` different layers drawn by weight."""
-    chosen, last_joined = np.empty(counts.sum(), np.int64), np.full(len(running_total), -1)
-    place = 0
+def choose_layers(counts: np.ndarray, appeal: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each airport in turn, ``counts[airport]`` different layers drawn by ``appeal``."""
+    chosen, last_joined = np.empty(counts.sum(), np.int64), np.full(len(appeal), -1)
+    everywhere, place = np.cumsum(appeal), 0
     for airport in range(len(counts)):
-        spare = 0
+        running_total = everywhere
         for _ in range(counts[airport]):
-            for _ in range(TRIES):
-                layer = by_weight(running_total, rng)
-                if last_joined[layer] != airport:
-                    break
+            layer, tries = by_weight(running_total, rng), 1
             while last_joined[layer] == airport:
-                layer, spare = spare, spare + 1
+                if tries % TRIES == 0:  # little is left to join: leave the rest out of the draw
+                    running_total = np.cumsum(appeal * (last_joined != airport))
+                layer, tries = by_weight(running_total, rng), tries + 1
             chosen[place], last_joined[layer] = layer, airport
             place += 1
     return chosen
+
+
+@helper
+def _squared(step: complex) -> float:
+    return step.real**2 + step.imag**2
+
+
+@kernel
+def lengths(where: np.ndarray, pairs: np.ndarray, luck: np.ndarray) -> np.ndarray:
+    """The pairs' lengths. Many tie on a grid, so each gets a trace of its ``luck`` added."""
+    found = 1e-6 * luck
+    for row in range(len(pairs)):
+        found[row] += np.sqrt(_squared(where[pairs[row, 0]] - where[pairs[row, 1]]))
+    return found
 
 
 @kernel
@@ -45,8 +49,7 @@ def prim(where: np.ndarray) -> np.ndarray:
     for left in range(n - 1, 0, -1):
         best, least = 0, np.inf
         for k in range(left):
-            step = where[outside[k]] - where[newest]
-            squared = step.real**2 + step.imag**2
+            squared = _squared(where[outside[k]] - where[newest])
             if squared < gap[k]:
                 gap[k], anchor[k] = squared, newest
             if gap[k] < least:
@@ -101,8 +104,9 @@ def rehome(
             leaf, least = links[link, end], np.inf
             if is_leaf[leaf]:
                 for hub in hubs:
-                    if abs(where[hub] - where[leaf]) < least:
-                        moved[link, 1 - end], least = hub, abs(where[hub] - where[leaf])
+                    squared = _squared(where[hub] - where[leaf])
+                    if squared < least:
+                        moved[link, 1 - end], least = hub, squared
     return moved
 
 
@@ -117,21 +121,20 @@ def pairs_by_degree(
         place[airport] = k
         urn[balls : balls + degree[airport]] = k
         balls += degree[airport]
-    taken, room = hash_table(len(links) + wanted), n * (n - 1) // 2
+    flown, room = no_routes(n, 1, len(links) + wanted), n * (n - 1) // 2
     for link in range(len(links)):
         u, v = place[links[link, 0]], place[links[link, 1]]
         if u >= 0 and v >= 0:
-            room -= claim(taken, route_key(0, u, v, n))
+            room -= add_route(flown, 0, u, v)
     wanted = min(wanted, room)
-    new, cursor = np.empty((wanted, 2), np.int64), 0
+    new = np.empty((wanted, 2), np.int64)
     for link in range(wanted):
         for _ in range(TRIES):
             u, v = urn[below(balls, rng)], urn[below(balls, rng)]
-            if u != v and claim(taken, route_key(0, u, v, n)):
+            if add_route(flown, 0, u, v):
                 break
         else:
-            cursor = claim_next_pair(taken, 0, n, cursor)
-            u, v = cursor // n, cursor % n
+            u, v = any_free_route(flown, 0, rng)
         new[link, 0], new[link, 1] = among[u], among[v]
         urn[balls], urn[balls + 1] = u, v
         balls += 2

@@ -108,7 +108,7 @@ def finish_hub_and_spoke(layer: Layer, rng: np.random.Generator) -> None:
         s_metric = (ends[:, 0] @ ends[:, 1]) / len(ends) ** 2
         wanted = min(int(max(1 - s_metric, 0.1) * layer.budget), layer.unspent)
         spokes = _missing(layer, layer.hubs[:, None], is_other.nonzero()[0])
-        layer.add(spokes[_lengths(layer, spokes).argsort(kind="stable")[:wanted]])
+        layer.add(spokes[_lengths(layer, spokes, rng).argsort()[:wanted]])
         layer.done("spokes added")
     if layer.unspent:
         busy = is_other & (layer.degree > 1)
@@ -124,8 +124,8 @@ def finish_point_to_point(layer: Layer, rng: np.random.Generator) -> None:
     """Spend a random share of the budget on routes of middling length, the rest by degree."""
     if layer.unspent > 10:
         pairs = _missing(layer, *_candidates(layer, rng))
-        lengths = _lengths(layer, pairs)
-        order = lengths.argsort(kind="stable")
+        lengths = _lengths(layer, pairs, rng)
+        order = lengths.argsort()
         wanted = min(int(rng.integers(1, layer.unspent + 1)), len(pairs))
         draws = np.sort(rng.normal(lengths.mean(), lengths.std(), wanted))
         # Each draw takes the pair of its length, or the next free one if an earlier draw has it.
@@ -184,5 +184,5 @@ def _missing(layer: Layer, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.column_stack(np.divmod(keys, layer.size))
 
 
-def _lengths(layer: Layer, pairs: np.ndarray) -> np.ndarray:
-    return abs(layer.where[pairs[:, 0]] - layer.where[pairs[:, 1]])
+def _lengths(layer: Layer, pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return kernels.lengths(layer.where, pairs, rng.random(len(pairs)))

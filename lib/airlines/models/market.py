@@ -6,7 +6,8 @@ import numpy as np
 
 from lib.airlines.measurements import measure
 from lib.airlines.models import market_kernels as kernels
-from lib.airlines.models.sizes import checked_sizes, confined
+from lib.airlines.models.market_rule import RULE
+from lib.airlines.models.sizes import checked_sizes, confined, renumber
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Seed, generator, number
 from lib.inference.records import Range, Recipe, record
@@ -65,6 +66,7 @@ def market(
        shorter it is. Each airport gets one route up the list; the rest are drawn from all pairs.
 
     Every layer is connected, and every airport is served if there are as many routes as airports.
+    Airports and layers are numbered at random. The constants are in ``market_rule.RULE``.
     ``inference.fit`` reads the first three keywords off the real network and searches the rest.
 
     Parameters
@@ -117,7 +119,8 @@ def market(
     # Partners are evenly spaced. Each shares the centre and the style of the airline it follows.
     partner = np.diff(np.floor(rng.random() + partner_share * np.arange(layers)), prepend=0) > 0
     leader = np.maximum.accumulate(np.where(partner, 0, np.arange(layers)))
-    style = math.sqrt(12) * ((rng.permutation(layers) + rng.random(layers)) / layers - 0.5)
+    evenly = (rng.permutation(layers) + rng.random(layers)) / layers
+    style = math.sqrt(12) * (evenly - 0.5)  # mean 0, variance 1
     places = _places(n, m, layers, coverage, airport_spread, rng)
     budgets = _budgets(m, places, route_spread, variety * style[leader], rng)
 
@@ -128,6 +131,7 @@ def market(
     edges = kernels.grow(
         xy, size, centers[leader], first, places, budgets, regional, partner, hub_breadth, rng
     )
+    xy[renumber(edges, n, rng)] = xy.copy()
     return Multiplex(edges, n, name="market", xy=xy)
 
 
@@ -143,7 +147,7 @@ def _places(
         places = confined(_whole(shares, offset), total, np.full(layers, 2), np.full(layers, n))
         if (places * (places - 1) // 2).sum() >= m:  # true at the latest when total is most
             return -np.sort(-places)
-        total = min(math.ceil(1.1 * total), most)
+        total = min(math.ceil(RULE.widening * total), most)
 
 
 def _budgets(
@@ -151,11 +155,12 @@ def _budgets(
 ) -> np.ndarray:
     """How many routes each airline flies: a tree's worth, and more the larger it is."""
     tree, trend = places - 1, np.log(places / places[0])
-    sd = spread * m / len(places)
-    extra = kernels.unequal_shares(int(m - tree.sum()), trend, noise, tree.astype(float), sd, 0.5)
+    sd, spare = spread * m / len(places), int(m - tree.sum())
+    extra = kernels.unequal_shares(spare, trend, noise, tree.astype(float), sd, RULE.least_slope)
     room = tree * (tree - 1) // 2
-    if (2 * room // 3).sum() >= m - tree.sum():  # no airline links all its airports needlessly
-        room = 2 * room // 3
+    modest = (RULE.fullest * room).astype(np.int64)
+    if modest.sum() >= spare:  # no airline links all its airports needlessly
+        room = modest
     return confined(tree + _whole(extra, rng.random()), m, tree, tree + room)
 
 

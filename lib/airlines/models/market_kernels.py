@@ -1,28 +1,19 @@
 """The compiled steps of the market model. Airports and airlines are numbered from the largest.
 
 Every choice is a draw by weight, without replacement: divide each weight by its *luck*, an
-exponential random number, and keep the largest. The constants were set once, on the design
-networks of :mod:`lib.airlines.splits`.
+exponential random number, and keep the largest.
 """
 
 import numpy as np
 
+from lib.airlines.models.market_rule import RULE
 from lib.core.compiling import kernel
-
-REACH = 0.15
-"""The distance, on a map of side 1, at which nearness has fallen to a half."""
-CROWDING = 14.0
-"""An airport's chance to lead a list falls as exp(-CROWDING * its share of the routes)."""
-LOYALTY = 8.0
-"""The log of the factor by which a partner prefers the routes of its senior."""
-BASES = 200
-"""Routes start from the first so many airports of a list, unless the airline needs more."""
 
 
 @kernel
 def nearness(dx: float, dy: float) -> float:
-    """1 at no distance, and falling as its inverse square beyond ``REACH``."""
-    return 1 / (1 + (dx * dx + dy * dy) / REACH**2)
+    """1 at no distance, and falling as its inverse square beyond the reach."""
+    return 1 / (1 + (dx * dx + dy * dy) / RULE.reach**2)
 
 
 @kernel
@@ -55,14 +46,15 @@ def first_airlines(
         free[airline] -= taken
         left -= taken
     regional = regional[leader]
-    appeal = (places / places[0]) ** 8 * 1e-9 ** (regional > 0.5)  # regionals: a last resort
+    appeal = (places / places[0]) ** RULE.first_power
+    appeal *= RULE.last_resort ** (regional > RULE.regional_above)
     running_total = np.zeros(len(places))
     for airport in range(left - 1, max(left - free.sum(), 0) - 1, -1):
         total = 0.0
         for airline in range(len(places)):
             if free[airline]:
                 dx, dy = xy[airport, 0] - centers[airline, 0], xy[airport, 1] - centers[airline, 1]
-                total += appeal[airline] * nearness(dx, dy) ** 2
+                total += appeal[airline] * nearness(dx, dy) ** RULE.home_power
             running_total[airline] = total
         first[airport] = np.searchsorted(running_total, (1 - luck[airport]) * total)
         free[first[airport]] -= 1
@@ -86,26 +78,28 @@ def choose_routes(
     """
     n, trunk = len(xy), 1 - regional
     rank = np.arange(1.0, n + 1)
-    hubs = breadth * ((n_routes - n + 1) / n + 0.12) ** 1.36
-    pull = -trunk * ((rank - 0.5) / hubs) ** 1.2 - regional * 0.8 * np.log(rank)
+    hubs = breadth * ((n_routes - n + 1) / n + RULE.hub_floor) ** RULE.hub_power
+    pull = -trunk * ((rank - RULE.rank_offset) / hubs) ** RULE.pull_power
+    pull -= regional * RULE.regional_power * np.log(rank)
 
-    needed = 4 * n_routes // n
-    most = min(n - 1, max(needed, BASES))
-    bases = min(most, max(needed, np.sum(pull > pull[0] - 20)))  # the rest would never win
+    needed = RULE.base_margin * n_routes // n
+    most = min(n - 1, max(needed, RULE.most_bases))
+    bases = min(most, max(needed, np.sum(pull > pull[0] - RULE.hopeless)))
     above = np.arange(n)
     starts = above * (2 * n - above - 1) // 2  # pair (u, v) is at starts[u] + v - u - 1
     # As many draws whatever the parameters, so that a search sees one seed change smoothly.
     score = rng.standard_exponential(starts[most])[: starts[bases]]
     for u, v in favored:
         if 0 <= u < min(v, bases):
-            score[starts[u] + v - u - 1] *= np.exp(-LOYALTY)
+            score[starts[u] + v - u - 1] *= np.exp(-RULE.loyalty)
 
     lifeline = np.arange(-1, n - 1)  # each airport's best route up the list
     for u in range(bases):
         for v in range(u + 1, n):
             pair = starts[u] + v - u - 1
             near = np.log(nearness(xy[u, 0] - xy[v, 0], xy[u, 1] - xy[v, 1]))
-            worth = pull[u] + trunk * 0.6 * size[v] + 1.4 * (1 + regional) * near
+            worth = pull[u] + trunk * RULE.spoke_power * size[v]
+            worth += RULE.nearness_power * (1 + regional) * near
             score[pair] = worth - np.log(score[pair])
             if score[pair] > score[lifeline[v]]:
                 lifeline[v] = pair
@@ -141,7 +135,7 @@ def grow(
         luck, more_luck = rng.standard_exponential(n), rng.standard_exponential(n)
         for i in range(n):
             near = nearness(xy[i, 0] - centers[airline, 0], xy[i, 1] - centers[airline, 1])
-            wish[i] = -(n + i) if partner[airline] else weight[i] * near**2 / luck[i]
+            wish[i] = -(n + i) if partner[airline] else weight[i] * near**RULE.home_power / luck[i]
         if partner[airline]:
             for rank, airport in enumerate(listed):  # the senior's list, in its order
                 wish[airport] = -rank
@@ -153,7 +147,8 @@ def grow(
 
         standing = np.empty(len(chosen))
         for k, i in enumerate(chosen):
-            merit = (1 - regional[airline]) * 0.4 * size[i] - CROWDING * busy[i] / len(edges)
+            merit = (1 - regional[airline]) * RULE.list_power * size[i]
+            merit -= RULE.crowding * busy[i] / len(edges)
             standing[k] = wish[i] if partner[airline] else merit - np.log(more_luck[i])
         listed = chosen[np.argsort(-standing)]
         place[:] = -1
@@ -181,10 +176,10 @@ def unequal_shares(
 ) -> np.ndarray:
     """Shares of ``total`` in proportion to exp(slope * trend + noise).
 
-    The slope, from ``least`` to 16, is the one that gives ``base`` plus the shares this ``sd``.
+    The slope, ``least`` or more, is the one that gives ``base`` plus the shares this ``sd``.
     """
-    low, high, shares = least, 16.0, np.zeros(len(trend))
-    for _ in range(20):
+    low, high, shares = least, RULE.most_slope, np.zeros(len(trend))
+    for _ in range(RULE.halvings):
         slope = (low + high) / 2
         shares = np.exp(slope * trend + noise)
         shares *= total / shares.sum()

@@ -1,9 +1,10 @@
-"""The three sizes that every airline model is given, and sharing whole routes among layers."""
+"""The three sizes that every airline model is given, and how routes and numbers are dealt."""
 
 import numpy as np
 
 from lib.airlines.multiplex import within_limits
 from lib.core.arguments import count
+from lib.core.compiling import kernel
 
 
 def checked_sizes(n_airports: int, n_routes: int, n_layers: int) -> tuple[int, int, int]:
@@ -43,3 +44,20 @@ def confined(routes: np.ndarray, total: int, least: np.ndarray, most: np.ndarray
     if surplus > 0:
         return routes - share_out(surplus, routes - least)
     return routes + share_out(-surplus, most - routes) if surplus else routes
+
+
+def renumber(routes: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+    """Number the layers and the ``n`` airports at random, in place, so that no number is favoured.
+
+    Returns the airports' new numbers.
+    """
+    layers, airports = rng.permutation(routes[:, 0].max() + 1), rng.permutation(n)
+    _replace(routes, layers, airports)
+    return airports
+
+
+@kernel
+def _replace(routes: np.ndarray, layers: np.ndarray, airports: np.ndarray) -> None:
+    for row in range(len(routes)):
+        routes[row, 0] = layers[routes[row, 0]]
+        routes[row, 1], routes[row, 2] = airports[routes[row, 1]], airports[routes[row, 2]]
