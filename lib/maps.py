@@ -1,6 +1,5 @@
 """Equal-area maps with country outlines, for roads and routes alike."""
 
-import json
 from functools import cache
 from typing import Any
 
@@ -14,18 +13,9 @@ from numpy.typing import ArrayLike
 
 from lib import style
 from lib.core import earth
-from lib.core.locations import DATA
+from lib.core.land import outlines
 
 LAND, HOME, BORDER = "#F6F5F3", "#EBE7DE", "#BDB8AC"
-
-
-@cache
-def outlines() -> dict[str, shapely.Geometry]:
-    """The shipped outlines, by the names that ``highways.load`` takes."""
-    features = json.loads((DATA / "outlines.geojson").read_text(encoding="utf-8"))["features"]
-    return {
-        item["properties"]["name"]: shapely.geometry.shape(item["geometry"]) for item in features
-    }
 
 
 class Map:

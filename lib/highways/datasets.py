@@ -9,7 +9,8 @@ from lib.highways import compiled
 from lib.highways.network import HighwayNetwork
 
 FOLDER = DATA / "highways"
-SOURCES = ("natural-earth", "openstreetmap", "all-roads", "compiled")
+SHIPPED = ("natural-earth", "openstreetmap", "all-roads", "railways", "random-lines")
+SOURCES = (*SHIPPED, "compiled")
 
 
 def available(source: str = "natural-earth") -> list[str]:
@@ -32,8 +33,9 @@ def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
         Whose roads: ``"natural-earth"``, or ``"openstreetmap"`` for a second opinion. For the
         United States the default keeps only the Interstates, and ``"all-roads"`` keeps all of
         Natural Earth's. Each source reaches its own cities, so the lists differ a little.
-        ``"compiled"`` has two networks that others made, ``"roman-empire"`` and ``"africa"``,
-        once ``routebook fetch`` has downloaded them.
+        ``"railways"`` are Natural Earth's too. ``"random-lines"`` is a control, made by
+        ``random_lines`` with seed 1. ``"compiled"`` has two networks that others made,
+        ``"roman-empire"`` and ``"africa"``, once ``routebook fetch`` has downloaded them.
 
     Examples
     --------
@@ -56,9 +58,9 @@ def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
 def catalog(*, dropped: bool = False) -> pd.DataFrame:
     """The countries of the atlas, indexed by the names that ``load`` takes.
 
-    The columns are ``title``, ``continent``, ``split`` and ``openstreetmap``. The split is
-    ``"design"`` for a country on which the detour model was designed and ``"held-out"`` for the
-    rest; the last column says whether there is a network from that source too.
+    The columns are ``title``, ``continent``, ``split``, and one for each shipped source, such
+    as ``railways``, that says whether the country has a network from it. The split is ``"design"``
+    for a country on which the detour model was designed and ``"held-out"`` for the rest.
 
     With ``dropped=True``, the table lists instead the countries that were tried and left out,
     with the ``reason``.
@@ -66,5 +68,5 @@ def catalog(*, dropped: bool = False) -> pd.DataFrame:
     table = pd.read_csv(FOLDER / "catalog.csv", index_col="name")
     if dropped:
         return table.loc[table["split"] == "dropped", ["title", "continent", "reason"]]
-    table["openstreetmap"] = table.index.isin(available("openstreetmap"))
+    table = table.assign(**{source: table.index.isin(available(source)) for source in SHIPPED})
     return table[table["split"] != "dropped"].drop(columns="reason")

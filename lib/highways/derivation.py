@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 KM_PER_ROOT_PERSON = 0.0085
 """A city's radius over the square root of its population: 8.5 km for a million people."""
 
-LEAST_RADIUS_KM = 3.0
-
 FATES = (
     "kept",
     "left out: no road within reach",
@@ -46,7 +44,9 @@ def from_roads(
     2. The connected piece of road that serves most people is kept.
     3. Cities are taken by falling population, if that piece comes within reach.
     4. Every point of road goes to the city that is nearest by road, and two cities are linked
-       where their stretches meet. The result is connected.
+       where their stretches meet.
+    5. A link is left out if its road is over a quarter longer than the way through other cities.
+       The result is connected.
 
     Parameters
     ----------
@@ -80,7 +80,7 @@ def from_roads(
     >>> from_roads([LineString([(0, 0), (2, 0)])], towns).edges.tolist()
     [[0, 1], [1, 2]]
     """
-    from lib.highways import roadbed
+    from lib.highways import linking, roadbed
 
     reach_km, gap_km = number("reach_km", reach_km, 0), number("gap_km", gap_km, 0, 100)
     wanted = None if n_cities is None else count("n_cities", n_cities, least=2)
@@ -101,7 +101,7 @@ def from_roads(
             "Lower n_cities, raise reach_km or gap_km, or see whether lon and lat are swapped."
         )
     kept = fates == 0
-    edges = _neighbors(bed, sites[kept], population[kept])
+    edges = linking.neighbors(bed, sites[kept], KM_PER_ROOT_PERSON * np.sqrt(population[kept]))
     return HighwayNetwork(table[kept], edges, name=name, accounting=accounting)
 
 
@@ -170,20 +170,3 @@ def _area_km2(sites: np.ndarray) -> float:
     centred = sites - sites.mean(axis=0)
     widest = np.linalg.eigh(centred.T @ centred).eigenvectors[:, 1:]
     return float(shapely.multipoints(centred @ widest).convex_hull.area)
-
-
-def _neighbors(bed: Roadbed, sites: np.ndarray, population: np.ndarray) -> np.ndarray:
-    """The pairs of cities whose stretches of road meet."""
-    from scipy.sparse.csgraph import dijkstra
-    from scipy.spatial import KDTree
-
-    # A city starts with all the road inside it. With one point only, a ring road would pass it by.
-    radius = np.maximum(LEAST_RADIUS_KM, KM_PER_ROOT_PERSON * np.sqrt(population))
-    km, nearest = KDTree(sites).query(bed.points)
-    owner = np.where(km <= radius[nearest], nearest, -1)
-    owner[KDTree(bed.points).query(sites)[1]] = np.arange(len(sites))
-
-    starts = np.flatnonzero(owner >= 0)
-    start = dijkstra(bed.graph(), indices=starts, min_only=True, return_predecessors=True)[2]
-    pairs = np.sort(owner[start][bed.pieces], axis=1)
-    return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)

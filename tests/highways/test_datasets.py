@@ -3,13 +3,11 @@ import pytest
 import shapely
 
 from lib import maps
-from lib.highways.datasets import SOURCES, available, catalog, load
-
-SHIPPED = [source for source in SOURCES if source != "compiled"]
+from lib.highways.datasets import SHIPPED, available, catalog, load
 
 
-def by_name(country):
-    network = load(country)
+def by_name(country, source="natural-earth"):
+    network = load(country, source=source)
     return nx.Graph(network.cities["name"].to_numpy()[network.edges].tolist())
 
 
@@ -26,7 +24,7 @@ def test_every_network_is_whole_and_at_home(source, name):
     assert network.name == name
     assert nx.is_connected(network.to_networkx())
     assert network.n_cities < network.n_edges < 3 * network.n_cities
-    assert accounting["kept"] == network.n_cities >= 60
+    assert accounting["kept"] == network.n_cities >= (57 if source == "random-lines" else 60)
     assert sum(accounting.values()) == 2 * accounting["read"]
     sites = shapely.points(cities["lon"], cities["lat"])
     assert shapely.dwithin(maps.outlines()[name], sites, 0.25).mean() > 0.98
@@ -40,7 +38,10 @@ def test_the_catalog_lists_what_is_shipped():
     design = table.index[table["split"] == "design"]
     assert {"brazil", "united-states", "england", "poland"} <= set(design)
     assert 3 * len(design) == len(table)
-    assert sorted(table.index[table["openstreetmap"]]) == available("openstreetmap")
+    for source in SHIPPED:
+        assert sorted(table.index[table[source]]) == available(source)
+    assert table[["openstreetmap", "random-lines"]].all(axis=None)
+    assert table["railways"].sum() >= 15
     assert catalog(dropped=True)["reason"].notna().all()
 
 
@@ -75,6 +76,19 @@ def test_well_known_roads_are_there(country, first, second):
 )
 def test_well_known_gaps_are_left(country, first, second):
     assert nx.shortest_path_length(by_name(country), first, second) > 1
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "second"),
+    [
+        ("openstreetmap", "Manchester", "Bolton"),  # M61
+        ("openstreetmap", "Birmingham", "Dudley"),
+        ("railways", "Leeds", "York"),
+        ("railways", "Bristol", "Bath"),
+    ],
+)
+def test_the_other_sources_have_englands_plain_links(source, first, second):
+    assert by_name("england", source).has_edge(first, second)
 
 
 def test_places_without_a_road_to_the_rest_are_left_out():

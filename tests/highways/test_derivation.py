@@ -47,6 +47,37 @@ def test_a_large_city_takes_the_road_that_skirts_it(population, expected):
     assert links(from_roads(lines, cities)) == expected
 
 
+@pytest.mark.parametrize(
+    ("lat", "expected"), [(0.18, {"AB", "BC", "BD"}), (0.24, {"AB", "AC", "BD"})]
+)
+def test_a_city_between_two_roads_takes_both_if_they_are_about_as_near(lat, expected):
+    # B is 9 km from the road to D, and 11 km or 18 km from the road to C.
+    lines = [LineString([(2, 0), (0, 0), (0, lat), (3, lat)])]
+    cities = towns(A=(0, lat), B=(1, 0.08), C=(3, lat), D=(2, 0))
+    assert links(from_roads(lines, cities)) == expected
+
+
+@pytest.mark.parametrize(("bulge", "expected"), [(0.6, {"AB", "AC", "BC"}), (0.9, {"AB", "BC"})])
+def test_a_back_road_makes_no_link(bulge, expected):
+    # The second road from A to C is 17% or 35% longer than the way through B.
+    lines = [*STRAIGHT, LineString([(0, 0), (1, bulge), (2, 0)])]
+    assert links(from_roads(lines, ROW)) == expected
+
+
+def test_a_winding_road_makes_a_link_if_there_is_no_shorter_way():
+    lines = [LineString([(0, 0), (1, 0), (1.5, 4), (2, 0)])]
+    assert links(from_roads(lines, ROW)) == {"AB", "BC"}
+
+
+def test_back_roads_are_found_among_many_links():
+    # A row of 600 cities, in which every tenth has a back road to the next but one.
+    lon = np.arange(600) / 10
+    loops = [LineString([(x, 0), (x + 0.1, 0.3), (x + 0.2, 0)]) for x in lon[::10]]
+    cities = pd.DataFrame({"lon": lon, "lat": 0.0, "population": 5000})
+    network = from_roads([LineString([(0, 0), (60, 0)]), *loops], cities)
+    assert network.edges.tolist() == [[k, k + 1] for k in range(599)]
+
+
 @pytest.mark.parametrize(("gap_km", "expected"), [(5, {"AB", "BC"}), (3, {"AB"}), (0, {"AB"})])
 def test_small_gaps_are_closed(gap_km, expected):
     broken = [LineString([(0, 0), (1.5, 0)]), LineString([(1.54, 0), (2, 0)])]  # 4.4 km apart
