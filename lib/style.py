@@ -28,10 +28,14 @@ _MODELS = {
     "rng": ("#999933", "<"),
     "gabriel": ("#882255", ">"),
     "gastner_newman": ("#44AA99", "P"),
+    "random_delaunay": ("#BBBBBB", "p"),
+    "greedy_spanner": ("#CC6677", "h"),
+    "schultz": ("#DDAA33", "d"),
     "detour": ("#6A3D9A", "D"),
     "binball": ("#E69F00", "o"),
     "stargen": ("#56B4E9", "^"),
     "angel": ("#CC79A7", "s"),
+    "gravity_model": ("#117733", "P"),
     "market": ("#332288", "D"),
 }
 

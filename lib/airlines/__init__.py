@@ -10,6 +10,7 @@ from lib.airlines.hubs import is_hub
 from lib.airlines.measurements import MEASUREMENTS, airport_table, layer_table, measure
 from lib.airlines.models.angel import angel, angel_layer, replicate_layer
 from lib.airlines.models.binball import binball
+from lib.airlines.models.gravity import gravity_model
 from lib.airlines.models.market import market
 from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.models.stargen import stargen
@@ -40,6 +41,7 @@ __all__ = [
     "fit_distributions",
     "free_parameters",
     "gravity",
+    "gravity_model",
     "is_hub",
     "layer_table",
     "load",

@@ -7,6 +7,7 @@ from functools import partial
 from lib.airlines.measurements import FITTING, JUDGING, measure
 from lib.airlines.models.angel import angel
 from lib.airlines.models.binball import binball
+from lib.airlines.models.gravity import gravity_model
 from lib.airlines.models.market import market
 from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.models.stargen import stargen
@@ -19,6 +20,7 @@ MODELS: dict[str, Callable[..., Multiplex]] = {
     "binball": binball,
     "stargen": stargen,
     "angel": angel,
+    "gravity_model": gravity_model,
     "market": market,
 }
 """The generators by name."""

@@ -4,6 +4,7 @@ from os import PathLike
 from typing import Any
 
 from lib.highways.cities import MAX_CITIES
+from lib.highways.controls import random_lines
 from lib.highways.datasets import available, catalog, load
 from lib.highways.derivation import from_roads
 from lib.highways.family import MODELS, NULLS
@@ -13,6 +14,7 @@ from lib.highways.models.detour import detour
 from lib.highways.models.edge_by_edge import gsf, waxman, waxman_alpha, waxman_limit
 from lib.highways.models.gpn import gpn, gpn_growth, gpn_limit, gpn_path
 from lib.highways.models.nulls import gravity, rewire
+from lib.highways.models.rivals import greedy_spanner, random_delaunay, schultz
 from lib.highways.network import HighwayNetwork
 
 __all__ = [
@@ -32,14 +34,18 @@ __all__ = [
     "gpn_limit",
     "gpn_path",
     "gravity",
+    "greedy_spanner",
     "gsf",
     "load",
     "measure",
     "measure_cities",
     "mst",
+    "random_delaunay",
+    "random_lines",
     "read",
     "rewire",
     "rng",
+    "schultz",
     "waxman",
     "waxman_alpha",
     "waxman_limit",

@@ -12,6 +12,7 @@ from lib.highways.models.detour import detour
 from lib.highways.models.edge_by_edge import gsf, waxman
 from lib.highways.models.gpn import gpn
 from lib.highways.models.nulls import gravity, rewire
+from lib.highways.models.rivals import greedy_spanner, random_delaunay, schultz
 from lib.highways.network import HighwayNetwork
 from lib.inference.family import Family
 from lib.inference.records import Model, Recipe, recorded
@@ -24,6 +25,9 @@ MODELS: dict[str, Model] = {
     "rng": rng,
     "gabriel": gabriel,
     "gastner_newman": gastner_newman,
+    "random_delaunay": random_delaunay,
+    "greedy_spanner": greedy_spanner,
+    "schultz": schultz,
     "detour": detour,
 }
 """Every highway model by name."""
