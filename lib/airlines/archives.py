@@ -18,8 +18,10 @@ def fetch(*, url: str | None = None, timeout: float = 30) -> list[Path]:
     """Download the paper's EATN and USATN from its authors' repository, checked by hash.
 
     A sound archive is not downloaded again, and a failed download leaves no file behind. The
-    terms of EATN forbid recovering the names of its airlines or airports, and comparing the
-    airlines' performance. The command ``routebook fetch`` downloads these and all other data.
+    terms of EATN forbid recovering the names of its airlines or airports or any other
+    information, and comparing the airlines' performance.
+
+    The command ``routebook fetch`` downloads these and all other data.
 
     Parameters
     ----------
