@@ -2,7 +2,7 @@
 
     python -m benchmarks.kernels [KERNELS [AT_ONCE]]
 
-Each kernel is started by a process of its own, as when several commands run at once.
+Kernels are started from separate processes, as when several commands run at once.
 """
 
 import logging
@@ -16,11 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import zmq
 from jupyter_client import AsyncKernelManager
 from jupyter_core.utils import run_sync
 
 from lib.core import replacing
 from routebook import kernels
+
+PATIENCE = 120
 
 
 @contextmanager
@@ -44,13 +47,16 @@ def start(way: str) -> str:
         with replacing.scratch() as private, starter(private, private) as manager:
             client = manager.client()
             client.start_channels()
-            run_sync(client.wait_for_ready)(timeout=kernels.PATIENCE)
+            client.shell_channel.socket.sndtimeo = 1000 * PATIENCE  # or it may wait for ever
+            run_sync(client.wait_for_ready)(timeout=PATIENCE)
     except (ValueError, RuntimeError) as error:
         return str(error)
+    except zmq.Again:
+        return "hung"
     return "started"
 
 
-def main(count: int = 300, at_once: int = 24) -> None:
+def main(count: int = 300, at_once: int = 16) -> None:
     for way in ("routebook", "Jupyter"):
         began = time.perf_counter()
         outcomes = joblib.Parallel(at_once)(joblib.delayed(start)(way) for _ in range(count))

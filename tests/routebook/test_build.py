@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from lib.core import replacing
 from lib.core.locations import ROOT
 from routebook import build, contents
 from routebook.cli import main
@@ -147,3 +148,13 @@ def test_a_check_that_passes_the_mistake_fails_the_build(tmp_path):
     )
     with pytest.raises(ValueError, match="after the mistake, this check says"):
         execute(lenient, {}, tmp_path)
+
+
+def test_a_second_build_is_refused_while_one_runs(book, capsys):
+    with replacing.locked(book / "_build"):
+        assert main(["build", "two"]) == 1
+    assert "Another build" in capsys.readouterr().err
+
+
+def test_a_build_leaves_only_the_site_and_the_executed_pages(built):
+    assert sorted(path.name for path in (built / "_build").iterdir()) == ["executed", "html"]
