@@ -35,7 +35,10 @@ parts:
         sections:
           - file: beyond/countries
       - file: beyond/detour
+      - file: beyond/railways
+      - file: beyond/regions
       - file: beyond/market
+      - file: beyond/benchmark
       - file: beyond/your-network
       - file: beyond/closing
   - caption: The papers on trial

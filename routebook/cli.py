@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lib.publish.sizes import SIZES
+from lib.core.sizes import SIZES
 from routebook.file_options import add_generate, add_report
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from lib.publish.sizes import SIZES
+from lib.core.sizes import SIZES
 
 READING = {
     "source": ("COLUMN", "one end of each link"),

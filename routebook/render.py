@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from lib.core import workers
-from lib.publish.sizes import SIZES
+from lib.core.sizes import SIZES
 from routebook.contents import TITLE, Page, tagged
 from routebook.editions import Editions
 from routebook.execute import declared, with_parameters

@@ -13,7 +13,7 @@ from lib import airlines, highways
 from lib.core.arguments import count
 from lib.core.locations import BOOK
 from lib.formats import read_network
-from lib.publish.sizes import check_size
+from lib.core.sizes import check_size
 from routebook.records import ReportFolder
 
 Network = highways.HighwayNetwork | airlines.Multiplex

@@ -15,11 +15,14 @@ from lib.inference.plots import log_axes
 
 
 def by_country(
-    panels: Mapping[str, pd.DataFrame], *, looks: Mapping[str, Mapping[str, Any]] | None = None
+    panels: Mapping[str, pd.DataFrame],
+    *,
+    looks: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> list[Axes]:
     """A row per country and a dot per model, in one panel for each table.
 
-    The keys label the axes. The tables have the same countries as rows, and models as columns.
+    The keys label the axes. The tables have models as columns, and the same rows: countries of the
+    atlas by name, or any other labels.
     ``looks`` gives the line properties for a column that is not named after a model.
     """
     names = next(iter(panels.values())).index
@@ -36,7 +39,7 @@ def by_country(
         ax.set_xlabel(label)
         ax.grid(axis="y", color="#E8E8E8")
         log_axes(ax, "x")
-    axes[0].set_yticks(rows, catalog()["title"][names])
+    axes[0].set_yticks(rows, [catalog()["title"].get(name, name) for name in names])
     axes[0].set_ylim(len(names) - 0.4, -0.6)
     style.legend(figure)
     return axes

@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,8 +91,12 @@ class Verdict:
         choices = self._reruns(list(self.fits))["choice"]
         return choices.value_counts(normalize=True).reindex(list(self.fits), fill_value=0.0)
 
+    def describe(self, label: Callable[[str], str] = str) -> str:
+        """The verdict in a few sentences, with each model's name written by ``label``."""
+        return " ".join([*self._on_fit(label), *self._on_the_closest(label)])
+
     def __repr__(self) -> str:
-        return " ".join([*self._on_fit(), *self._on_the_closest()])
+        return self.describe()
 
     def _repr_html_(self) -> str:
         return f"<p>{html.escape(repr(self))}</p>{self.table.to_html(float_format='{:.3g}'.format)}"
@@ -108,7 +113,7 @@ class Verdict:
             resampling.errors(self.fits[name], self.real, self.ensembles[name], self.seed)
         )
 
-    def _on_fit(self) -> list[str]:
+    def _on_fit(self, label: Callable[[str], str]) -> list[str]:
         if len(self.rejected) == len(self.fits):
             if not self.tests:
                 return ["None of these models fits: each gives one network, and not this one."]
@@ -120,7 +125,7 @@ class Verdict:
                 f"standard distances out, where replicas lie at {row['own_distance']:.1f}."
             ]
         sentences = [
-            f"{opening}: {', '.join(map(str, names))}."
+            f"{opening}: {', '.join(map(label, names))}."
             for opening, names in (
                 ("Fits", self.fitting),
                 (f"Rejected at the {100 * self.level:g}% level", self.rejected),
@@ -128,15 +133,17 @@ class Verdict:
             if names
         ]
         for advice, rows in self.table.loc[self.undecided].groupby("advice", sort=False):
-            names = ", ".join(map(str, rows.index))
+            names = ", ".join(map(label, rows.index))
             sentences.append(f"The test is too weak to say for {names}, as {advice}.")
         return sentences
 
-    def _on_the_closest(self) -> list[str]:
+    def _on_the_closest(self, label: Callable[[str], str]) -> list[str]:
         if len(self.fits) == 1:
             return []
         if self.best is None:
             return ["No model is firmly the closest."]
         least = resampling.sole_least(self.table["error"])
-        aside = "" if least in (self.best, None) else f", though {least} has the least error"
-        return [f"The closest is {self.best}{aside}."]
+        aside = (
+            f", though {label(least)} has the least error" if least and least != self.best else ""
+        )
+        return [f"The closest is {label(self.best)}{aside}."]

@@ -9,7 +9,7 @@ import html
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 import matplotlib as mpl
@@ -20,15 +20,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib import style
+from lib.core.sizes import check_size
+from lib.inference import Verdict
 from lib.publish.exercises import check
 from lib.publish.ledger import Finding, exceeds, findings, judge, overall
-from lib.publish.sizes import check_size
 from lib.publish.slider import slider
 
 __all__ = [
     "Finding",
     "by_size",
     "check",
+    "conclude",
     "exceeds",
     "findings",
     "judge",
@@ -55,6 +57,17 @@ def by_size(size: str, *, quick: T, standard: T, full: T) -> T:
 def say(text: str) -> None:
     """Print a paragraph of Markdown whose numbers were computed."""
     display(Markdown(text))
+
+
+def conclude(verdict: Verdict, labels: Mapping[str, str]) -> None:
+    """Print a verdict of ``inference.compare``, and where the nearest rejected model misses most."""
+    text = f"**{literal(verdict.describe(style.label))}**"
+    if verdict.tests and not verdict.fitting and not verdict.undecided:
+        nearest = verdict.table["distance"].idxmin()
+        if blamed := [labels.get(name, name) for name in verdict.tests[nearest].blamed[:3]]:
+            worst = literal(listing(blamed).lower())
+            text += f" {literal(style.label(nearest))} is furthest out on {worst}."
+    say(text)
 
 
 def literal(text: object) -> str:
