@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from lib.core import replacing
+from lib.core.arguments import count
 from routebook import contents, printing
 from routebook.contents import Page
 from routebook.execute import Runner, accepted, side_by_side
@@ -29,6 +30,7 @@ def build(
     *,
     chapters: Sequence[str] = (),
     size: str = "standard",
+    seed: int = 1,
     repository: str = "",
     pdf: bool = False,
     **choices: str,
@@ -67,7 +69,7 @@ def build(
                 (stage / page.name).parent.mkdir(parents=True, exist_ok=True)
                 nbformat.write(notebook, stage / f"{page.name}.ipynb")
 
-        settings = {"size": size, "results": ".", **choices}
+        settings = {"size": size, "seed": count("seed", seed, least=0), "results": ".", **choices}
         execute_pages([page for page in chosen if page.name != LEDGER], settings, save)
         if LEDGER in [page.name for page in chosen] or (executed / f"{LEDGER}.ipynb").exists():
             execute_pages([page for page in pages if page.name == LEDGER], settings, save, executed)

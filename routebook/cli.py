@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="execute and render the book into _build/html")
     build.add_argument("chapters", nargs="*", metavar="CHAPTER", help="run only these")
     build.add_argument("--size", choices=SIZES, default="standard", help="default: standard")
+    build.add_argument("--seed", type=int, default=1, help="default: 1")
     _add_networks(build)
     build.add_argument("--pdf", action="store_true", help="also print the book; needs Chromium")
     build.add_argument(
@@ -111,6 +112,7 @@ def _build(arguments: argparse.Namespace) -> None:
         out,
         chapters=arguments.chapters,
         size=arguments.size,
+        seed=arguments.seed,
         repository=arguments.repository,
         pdf=arguments.pdf,
         **choices,

@@ -18,6 +18,7 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from lib.benchmark import sharing
 from lib.core import replacing
 from lib.publish import exercises
 from routebook import kernels
@@ -76,7 +77,8 @@ def _assignments(source: str) -> list[tuple[str, ast.expr]]:
 def side_by_side(
     work: Callable[[Job, Runner], T], jobs: Iterable[Job]
 ) -> Iterator[Iterator[tuple[Job, T]]]:
-    """Each job with its ``work(job, execute)``, as it ends. The kernels share the cores.
+    """Each job with its ``work(job, execute)``, as it ends. The kernels share the cores, and
+    the results of ``lib.benchmark``.
 
     Leaving the block, by an error or Ctrl-C, kills the kernels that are still running.
     """
@@ -84,14 +86,14 @@ def side_by_side(
     at_once = max(1, min(cores, len(jobs)))
     env = {"LOKY_MAX_CPU_COUNT": str(cores // at_once), "TQDM_DISABLE": "1"}
     pool = ThreadPoolExecutor(at_once)
-    try:
-        running = {
-            pool.submit(work, job, partial(execute, env=env, stop=stop)): job for job in jobs
-        }
-        yield ((running.pop(done), done.result()) for done in as_completed(running))
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    with replacing.scratch() as results:
+        run = partial(execute, env={**env, sharing.VARIABLE: str(results)}, stop=stop)
+        try:
+            running = {pool.submit(work, job, run): job for job in jobs}
+            yield ((running.pop(done), done.result()) for done in as_completed(running))
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def execute(

@@ -12,8 +12,8 @@ import nbformat
 from lib import airlines, highways
 from lib.core.arguments import count
 from lib.core.locations import BOOK
-from lib.formats import read_network
 from lib.core.sizes import check_size
+from lib.formats import read_network
 from routebook.records import ReportFolder
 
 Network = highways.HighwayNetwork | airlines.Multiplex

@@ -4,12 +4,13 @@ import ast
 import subprocess
 import sys
 
+import networkx as nx
 import pytest
 
 from lib.core.locations import ROOT
 
-DRAWING = ("matplotlib", "lib.style", "lib.maps")
-PUBLISHING = ("sphinx", "papermill", "IPython", "jupytext", "lib.publish")
+DRAWING = ("matplotlib", "lib.style", "lib.maps", "lib.drawing")
+PUBLISHING = ("sphinx", "papermill", "IPython", "jupytext", "lib.publish", "routebook")
 
 
 def imports(path, skip=lambda node: False):
@@ -34,7 +35,7 @@ def is_for_types(node):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("from lib import airlines, formats, highways, inference", DRAWING + PUBLISHING),
+        ("from lib import airlines, benchmark, formats, highways, inference", DRAWING + PUBLISHING),
         ("import routebook.cli as c; c._parser()", ("numpy", "pandas", "sphinx")),
     ],
 )
@@ -49,7 +50,7 @@ def test_importing_loads_nothing_that_it_does_not_need(code, unwanted):
 
 
 def test_models_and_measures_never_import_plotting_or_publishing():
-    for package in ("highways", "airlines", "inference", "formats"):
+    for package in ("highways", "airlines", "inference", "files", "benchmark", "core"):
         for path in (ROOT / "lib" / package).rglob("*.py"):
             names = list(imports(path))
             assert not [name for name in names if name.startswith(PUBLISHING)], path
@@ -58,8 +59,47 @@ def test_models_and_measures_never_import_plotting_or_publishing():
                 assert not [n for n in names if n.startswith(DRAWING) or "plots" in n], path
 
 
-def test_inference_knows_neither_family():
-    for path in (ROOT / "lib" / "inference").glob("*.py"):
-        assert not [
-            name for name in imports(path) if name.startswith(("lib.highways", "lib.airlines"))
-        ], path
+# Each floor imports only from those before it, and from itself.
+FLOORS = [
+    ["lib.core"],
+    ["lib.style"],
+    ["lib.maps"],
+    ["lib.drawing"],
+    ["lib.inference", "lib.files"],
+    ["lib.highways", "lib.airlines"],
+    ["lib.formats", "lib.benchmark"],
+    ["lib.publish"],
+    ["routebook"],
+]
+
+
+def import_graph():
+    """Who imports whom among our modules, inside functions and for types too."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in ("lib", "routebook")
+        for path in (ROOT / package).rglob("*.py")
+    }
+    graph = nx.DiGraph()
+    for module, path in paths.items():
+        for name in imports(path):
+            target = name if name in paths else name.rpartition(".")[0]
+            if target in paths:
+                graph.add_edge(module, target)
+    return graph
+
+
+def test_there_is_no_circle_of_imports():
+    graph = import_graph()
+    assert graph.has_edge("lib.highways.network", "lib.drawing.roads")  # inside a function
+    assert list(nx.simple_cycles(graph)) == []
+
+
+def test_each_floor_imports_only_from_those_below():
+    height = {part: k for k, floor in enumerate(FLOORS) for part in floor}
+
+    def part(module):
+        return next(name for name in height if f"{module}.".startswith(f"{name}."))
+
+    for module, target in import_graph().edges:
+        assert part(module) == part(target) or height[part(target)] < height[part(module)], module

@@ -11,7 +11,7 @@ from lib.benchmark.scoring import label
 from lib.inference.plots import log_axes
 
 
-def ratios(summaries: Mapping[str, pd.DataFrame]) -> Figure:
+def ratio_chart(summaries: Mapping[str, pd.DataFrame]) -> Figure:
     """A panel for each title, with a row for each model and way: its ratio and 95% interval.
 
     Each table is part of a ``summary``, indexed by model and way. The first gives the rows. A grey

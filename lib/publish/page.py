@@ -60,7 +60,7 @@ def say(text: str) -> None:
 
 
 def conclude(verdict: Verdict, labels: Mapping[str, str]) -> None:
-    """Print a verdict of ``inference.compare``, and where the nearest rejected model misses most."""
+    """Print a verdict of ``inference.compare``; if all are rejected, where the nearest misses."""
     text = f"**{literal(verdict.describe(style.label))}**"
     if verdict.tests and not verdict.fitting and not verdict.undecided:
         nearest = verdict.table["distance"].idxmin()

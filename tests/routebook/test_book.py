@@ -1,5 +1,6 @@
 """The whole book, built at quick size and read in Chromium."""
 
+import ast
 import io
 import re
 from pathlib import Path
@@ -9,9 +10,10 @@ from urllib.request import url2pathname
 import nbformat
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image
 
-from lib import airlines
+from lib import airlines, benchmark, highways, style
 from lib.core.locations import ROOT
 from lib.publish import ledger
 from routebook import contents, printing
@@ -69,6 +71,83 @@ def test_the_ledger_lists_every_finding_of_this_build(site):
     assert ("not run</strong>" in page) == (not {"eatn", "usatn"} <= set(airlines.available()))
     for one in found:
         assert one in not_run or f'href="../{one.page}.html' in page
+
+
+def test_chapters_import_only_names_that_the_reference_lists(site):
+    reference = (site / "reference" / "api.html").read_text("utf-8")
+    listed = set(re.findall(r'id="(?:module-)?((?:lib|routebook)[\w.]*)"', reference))
+    for source in (ROOT / "book").rglob("*.md"):
+        cells = contents.read(source).cells if "kernelspec" in source.read_text("utf-8") else []
+        code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+        imported = {
+            alias.name: f"{node.module}.{alias.name}"
+            for node in ast.walk(code)
+            if isinstance(node, ast.ImportFrom) and re.match("lib|routebook", node.module)
+            for alias in node.names
+        }
+        used = {
+            f"{imported[node.value.id]}.{node.attr}"
+            for node in ast.walk(code)
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in imported
+            if f'id="module-{imported[node.value.id]}"' in reference
+        }
+        for name in {*imported.values(), *used} - listed:
+            constant = name.rpartition(".")[2]
+            assert constant.isupper() and constant in reference, (source.name, name)
+
+
+def shown(site, page, caption):
+    """The body of the table with this caption on a rendered page, as a list of rows of text."""
+    soup = BeautifulSoup((site / f"{page}.html").read_text("utf-8"), "html.parser")
+    sheet = next(one for one in soup.select(".sheet") if one.p and caption in one.p.text)
+    return [[cell.text for cell in row.select("th, td")] for row in sheet.select("tbody tr")]
+
+
+def cell(site, page, caption, row, column):
+    return next(one for one in shown(site, page, caption) if row in one)[column]
+
+
+def test_a_fitted_parameter_has_one_value_on_every_page(site):
+    england_gpn = {
+        cell(site, "highways/fitting", "best parameters found", "GPN λ", 4),
+        cell(site, "highways/fitting", "GPN on England", "The ten", 1),
+        cell(site, "highways/sensitivity", "fitted decay", "GPN", 1),
+        cell(site, "reports/england", "fitted parameters", "GPN", 1),
+    }
+    assert len(england_gpn) == 1
+
+
+def test_an_error_has_one_value_on_every_page(site):
+    england_gpn = [
+        cell(site, "highways/fitting", "error of each fit", "GPN", 1),
+        shown(site, "highways/classifying", "three fitted models")[5][2],
+        cell(site, "beyond/atlas", "both sources", "England", 3),
+        cell(site, "reports/england", "fitted parameters", "GPN", 3),
+    ]
+    assert len(set(england_gpn)) == 1
+    in_per_cent = cell(site, "beyond/benchmark", "Natural Earth: as published", "England †", 3)
+    assert in_per_cent.split()[0] == f"{100 * float(england_gpn[0]):.1f}"
+    angel = [
+        cell(site, "beyond/goodness", "test on us-2014", "ANGEL", 1),
+        cell(site, "reports/us-2014", "test of fit", "ANGEL", 1),
+    ]
+    assert len(set(angel)) == 1
+
+
+def test_a_verdict_and_a_headline_are_the_same_on_every_page(site):
+    def text(page):
+        return BeautifulSoup((site / f"{page}.html").read_text("utf-8"), "html.parser").text
+
+    for network, pages in (
+        (highways.load("brazil"), ["highways/classifying", "beyond/goodness"]),
+        (airlines.load("us-2014"), ["airlines/summary", "beyond/goodness", "reports/us-2014"]),
+    ):
+        verdict = benchmark.verdicts({0: network}, size="quick")[0].describe(style.label)
+        assert [page for page in pages if verdict not in text(page)] == []
+    ratio = cell(site, "beyond/benchmark", "Held-out roads", "Detour, not fitted", 1)[:4]
+    assert f"That is {ratio} of the best published" in text("index")
+    assert f"which is {ratio} " in text("beyond/detour")
+    assert f"On held-out roads it has {ratio}" in text("beyond/railways")
 
 
 def numbered(text):
