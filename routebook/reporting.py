@@ -92,7 +92,8 @@ def open_network(files: Files, family: str | None, reading: dict[str, Any]) -> t
     files = [files] if isinstance(files, str | PathLike) else files
     if len(files) == 1 and not Path(files[0]).is_file():
         name = str(files[0])
-        for kind, module in (("highways", highways), ("airlines", airlines)):
+        families = [("highways", highways), ("airlines", airlines)]  # some names are in both
+        for kind, module in reversed(families) if family == "airlines" else families:
             if name in module.available():
                 if reading or family not in (None, kind):
                     raise ValueError(
