@@ -36,6 +36,8 @@ _MODELS = {
     "stargen": ("#56B4E9", "^"),
     "angel": ("#CC79A7", "s"),
     "gravity_model": ("#117733", "P"),
+    "rewire": ("#8C6D31", "X"),
+    "gravity": ("#88AACC", "8"),
     "market": ("#332288", "D"),
 }
 

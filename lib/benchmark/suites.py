@@ -20,7 +20,7 @@ SUITES = {
 _COMPILED = {"roman-empire": "Roman Empire", "africa": "Africa"}
 
 # A few small networks of each suite, for a quick run.
-_QUICK_ROADS = ("england", "romania", "south-korea", "sweden", "roman-empire")
+_QUICK_ROADS = ("england", "greece", "portugal", "romania", "roman-empire")
 _QUICK_AIRLINES = ("us-2014", "india", "mexico")
 
 

@@ -16,24 +16,24 @@ def scored():
 
 
 def test_a_row_is_what_inference_gives_with_the_same_effort_and_seed(scored):
-    sweden, (replicas, search_replicas, budget) = highways.load("sweden"), benchmark.effort("quick")
+    greece, (replicas, search_replicas, budget) = highways.load("greece"), benchmark.effort("quick")
     search = {"replicas": replicas, "search_replicas": search_replicas, "budget": budget, "seed": 2}
     published = [
-        inference.compare(sweden, objective=objective, **search).table["error"].min()
+        inference.compare(greece, objective=objective, **search).table["error"].min()
         for objective in ("scaled", "error")
     ]
-    ours = inference.compare(sweden, "detour", objective="error", **search).table.loc["detour"]
-    row = scored.loc["natural-earth", "sweden", "detour", "fitted"]
+    ours = inference.compare(greece, "detour", objective="error", **search).table.loc["detour"]
+    row = scored.loc["natural-earth", "greece", "detour", "fitted"]
     figures = ["error", "error_low", "error_high"]
     assert row[figures].tolist() == pytest.approx(ours[figures].tolist())
     assert row["ratio"] == pytest.approx(ours["error"] / min(published))
 
 
 def test_the_floor_is_the_median_error_of_a_replica_against_the_others(scored):
-    rule = inference.given(highways.load("sweden"), "detour")
+    rule = inference.given(highways.load("greece"), "detour")
     replicas, ensemble = rule.observe(lambda net: net, 30, 2), rule.ensemble(30, 2)
     own = [inference.error(one, ensemble.drop(k)) for k, one in enumerate(replicas)]
-    floor = scored.loc[("natural-earth", "sweden", "detour", "unfitted"), "floor"]
+    floor = scored.loc[("natural-earth", "greece", "detour", "unfitted"), "floor"]
     assert floor == pytest.approx(np.median(own))
 
 
@@ -59,12 +59,12 @@ def test_a_users_model_is_scored_like_one_of_ours(scored):
 
 def test_a_refusal_is_counted_and_a_bug_surfaces():
     def picky(network, *, seed=None, error=inference.Refusal):
-        if network.name == "sweden":
-            raise error("too cold")
+        if network.name == "greece":
+            raise error("too hot")
         return highways.mst(network)
 
     found = benchmark.score(picky, "natural-earth", split="held-out", **QUICK)
-    assert found.xs("sweden", level="network")["refused"].item() == "too cold"
+    assert found.xs("greece", level="network")["refused"].item() == "too hot"
     assert benchmark.summary(found)[["networks", "refused"]].to_numpy().tolist() == [[2, 1]]
     with pytest.raises(KeyError):
         benchmark.score(partial(picky, error=KeyError), "natural-earth", **QUICK)

@@ -83,7 +83,7 @@ def _tree(cities: Cities, at_most: int) -> np.ndarray:
 def _other_neighbors(cities: Cities, at_most: int) -> np.ndarray:
     """The Delaunay edges that are not in ``_tree``."""
     pairs, key = proximity.delaunay(cities), (len(cities), 1)
-    return pairs[~np.isin(pairs @ key, _tree(cities, at_most) @ key)]
+    return pairs[~np.isin(np.sort(pairs, axis=1) @ key, _tree(cities, at_most) @ key)]
 
 
 @kernel
