@@ -24,6 +24,7 @@ PATIENCE = 300
 """Seconds to wait for a kernel to start."""
 
 _LAUNCH = "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+_OPTIONS = ["--log-level=ERROR", "--HistoryManager.enabled=False"]
 _LOG = "kernel.log"
 
 
@@ -36,7 +37,7 @@ def kernel(
     ``env`` adds to its environment. Setting ``stop``, from any thread, kills it.
     """
     announcement = private / "ports.json"
-    command = [*workers.python(_LAUNCH), "-f", str(announcement), "--HistoryManager.enabled=False"]
+    command = [*workers.python(_LAUNCH), "-f", str(announcement), *_OPTIONS]
     manager = _Manager(connection_file=str(private / "connection.json"))
     manager.provisioner = _Provisioner(command, announcement, stop or Event(), manager)
     environment = {**os.environ, "TMPDIR": str(private), **(env or {})}
