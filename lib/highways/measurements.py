@@ -50,7 +50,8 @@ def measure(network: HighwayNetwork) -> pd.Series:
     measurements are defined.
     """
     cities, path_length = _per_city(network)
-    values, n = dict(zip(cities._fields, np.mean(cities, axis=1), strict=True)), network.n_cities
+    n = network.n_cities
+    values = dict(zip(cities._fields, np.array(cities).sum(axis=1) / n, strict=True))
     shortfall = cities.betweenness.max() - values["betweenness"]
     values["central_point_dominance"] = shortfall * n / (n - 1)
     values["strength_assortativity"] = _correlation(cities.strength[network.edges])
@@ -98,6 +99,7 @@ def _per_city(network: HighwayNetwork) -> tuple[_PerCity, float]:
     return cities, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
 
 
+@kernel
 def _correlation(ends: np.ndarray) -> float:
     """Pearson's r between the two columns, with each row counted both ways round."""
     if len(ends) == 0:

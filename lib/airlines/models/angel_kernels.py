@@ -129,7 +129,7 @@ def pairs_by_degree(
     wanted = min(wanted, room)
     new = np.empty((wanted, 2), np.int64)
     for link in range(wanted):
-        for _ in range(TRIES):
+        for _ in range(TRIES if wanted < room else 0):  # to take every pair needs no weights
             u, v = urn[below(balls, rng)], urn[below(balls, rng)]
             if add_route(flown, 0, u, v):
                 break
