@@ -10,19 +10,30 @@ READING = {
     "source": ("COLUMN", "one end of each link"),
     "target": ("COLUMN", "the other end"),
     "layer": ("COLUMN", "the airline or line of each link; '' for a single layer"),
+    "weight": ("COLUMN", "passengers, flights or capacity, to be summed; '' for none"),
+    "along": ("COLUMN", "the line of each row, in a table of stops in order"),
+    "order": ("COLUMN", "what puts those stops in order (default: the rows)"),
+    "numbered": ("0|1", "the links refer to places by row number, counted from this"),
     "id": ("COLUMN", "what the links call each place"),
     "label": ("COLUMN", "the places' names"),
     "lon": ("COLUMN", "longitude in degrees; '' to go without positions"),
     "lat": ("COLUMN", "latitude in degrees"),
     "population": ("COLUMN", "the cities' populations"),
     "columns": ("A,B,C", "the columns of a table without a header, as in layer,source,target"),
-    "sheets": ("A,B", "the sheets of a workbook to read (default: all visible)"),
+    "sheets": ("A,B", "the sheets, GIS layers or files of an archive to read"),
     "encoding": ("NAME", "the text's encoding, such as cp1252 (default: UTF-8)"),
     "separator": ("MARK", "what lies between cells: one character, tab or space"),
-    "decimal": ("MARK", "the decimal mark, '.' or ',', where populations leave doubt"),
+    "place_columns": ("A,B,C", "--columns for the list of places, which is the last file"),
+    "place_encoding": ("NAME", "--encoding for the list of places"),
+    "place_separator": ("MARK", "--separator for the list of places"),
+    "missing": ("A,B", "words that stand for no place, such as NULL; '' for none"),
+    "decimal": ("MARK", "the decimal mark, '.' or ',', where numbers leave doubt"),
     "crs": ("CODE", "the coordinate system of x and y, such as EPSG:27700"),
     "unlinked": ("keep|drop", "what to do with listed places that have no link"),
     "case": ("keep|merge", "what to do with names that differ only in letter case or spacing"),
+    "far": ("keep|drop", "what to do with a position that is far from all the rest"),
+    "flights": ("scheduled|all", "which rows of T-100 count (default: scheduled and flown)"),
+    "codeshares": ("keep|drop", "what to do with OpenFlights' codeshares (default: keep)"),
 }
 
 
@@ -68,7 +79,7 @@ def add_generate(commands: Any) -> None:
 def _add_reading(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("reading", "needed only for what is not recognised")
     for name, (metavar, text) in READING.items():
-        group.add_argument(f"--{name}", metavar=metavar, help=text)
+        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
 
 
 def _chosen(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib import airlines, highways, inference
+from lib import airlines, files, highways, inference
 from lib.core import arguments, replacing
-from lib.formats import writing
 from routebook.reporting import Files, Network, open_network
+
+MAX_COUNT = 10_000
 
 
 def generate(
@@ -57,9 +58,11 @@ def generate(
     if model not in models:
         raise ValueError(f"There is no model {model!r}. Use one of {', '.join(models)}.")
     family = "highways" if model in highways.MODELS else "airlines"
-    endings = writing.HIGHWAYS if family == "highways" else writing.AIRLINES
-    if out.suffix.lower() not in endings:
-        raise ValueError(f"End --out with one of {', '.join(endings)} for a model of {family}.")
+    if count > MAX_COUNT:
+        raise ValueError(
+            f"--count can be up to {MAX_COUNT:,}. For more, run again with other seeds."
+        )
+    files.check_writable(out, nodes or 0, edges or 0, layered=family == "airlines")
     _check_keywords(model, models[model], fixed)
     names = [f"{out.stem}-{k + 1}{out.suffix}" for k in range(count)] if count > 1 else [out.name]
     _check_free([out.with_name(name) for name in names], force)

@@ -1,7 +1,5 @@
 """Airline networks as multiplexes: real data, generators, statistics, resilience and spectra."""
 
-from typing import Any
-
 from lib.airlines.archives import fetch
 from lib.airlines.datasets import available, catalog, load
 from lib.airlines.distributions import fit_distributions
@@ -22,6 +20,7 @@ from lib.airlines.percolation import (
     resilience,
     resilience_table,
 )
+from lib.airlines.reading import read
 from lib.airlines.spectra import Spectrum, spectral_table, spectrum, weighted_matrix
 
 __all__ = [
@@ -59,10 +58,3 @@ __all__ = [
     "stargen",
     "weighted_matrix",
 ]
-
-
-def read(*paths: Any, **options: Any) -> Multiplex:
-    """A multiplex from your own files; the options are those of ``lib.formats.read_airlines``."""
-    from lib.formats import read_airlines
-
-    return read_airlines(*paths, **options)

@@ -9,6 +9,8 @@ import pandas as pd
 
 def text(values: Iterable[object]) -> pd.Index:
     """Identifiers as text. A whole number is written as one, even from a column of floats."""
+    if isinstance(values, pd.Index) and values.dtype == "str":
+        return pd.Index(values.array)
     return pd.Index(
         [str(int(v) if isinstance(v, float) and v.is_integer() else v) for v in values], dtype=str
     )
@@ -28,7 +30,7 @@ def numerals(how_many: int) -> pd.Index:
 def coded(column: pd.Series | pd.Index, label: str) -> tuple[np.ndarray, pd.Index]:
     """Each entry as a position among the column's distinct identifiers, and those identifiers."""
     codes, values = pd.factorize(column)
-    names = text(values)
+    names = text(values.astype(values.categories.dtype) if values.dtype == "category" else values)
     blank = np.append(names.str.strip() == "", True)  # code -1 is a missing value
     if blank[codes].any():
         row = blank[codes].argmax()

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lib import files
 from lib.airlines import identifiers
 from lib.airlines.hubs import is_hub
 from lib.core import earth
@@ -60,6 +61,10 @@ class Multiplex:
         What to call the network in figures.
     accounting
         For a network read from files, how many rows met each fate.
+    reading
+        For such a network, how they were read.
+    noun
+        What to call the places in text: "airports", "stations" or "places".
     xy
         Positions for drawing, one row per airport, which become the columns ``x`` and ``y``.
     weights
@@ -72,7 +77,18 @@ class Multiplex:
     <Multiplex: 3 airports, 3 routes, 2 layers>
     """
 
-    __slots__ = ("_accounting", "_edges", "_ids", "_layers", "_name", "_table", "_weights", "_xy")
+    __slots__ = (
+        "_accounting",
+        "_edges",
+        "_ids",
+        "_layers",
+        "_name",
+        "_noun",
+        "_reading",
+        "_table",
+        "_weights",
+        "_xy",
+    )
 
     family: ClassVar[Family]  # set in family.py, which lies above the models
     """The models and measurements that ``inference`` uses for airlines."""
@@ -85,6 +101,8 @@ class Multiplex:
         *,
         name: str = "",
         accounting: Mapping[str, int] | None = None,
+        reading: Mapping[str, str] | None = None,
+        noun: str = "airports",
         xy: ArrayLike | None = None,
         weights: ArrayLike | None = None,
     ) -> None:
@@ -106,6 +124,7 @@ class Multiplex:
             raise ValueError(f"xy must hold one pair for each of the {len(self._ids)} airports.")
         self._name = name
         self._accounting = dict(accounting or {})
+        self._reading, self._noun = dict(reading or {}), noun
 
     @classmethod
     def from_routes(
@@ -115,6 +134,8 @@ class Multiplex:
         *,
         name: str = "",
         accounting: Mapping[str, int] | None = None,
+        reading: Mapping[str, str] | None = None,
+        noun: str = "airports",
     ) -> Multiplex:
         """The multiplex of a table of routes.
 
@@ -135,6 +156,8 @@ class Multiplex:
             What to call the network in figures.
         accounting
             What became of rows before this call, such as ``{"read": 10, "left out: cargo": 2}``.
+        reading, noun
+            As in the constructor.
         """
         frame = _checked_routes(frame)
         (layer, layers), (source, sources), (target, targets) = (
@@ -164,7 +187,16 @@ class Multiplex:
         ):
             fates[fate] = fates.get(fate, 0) + rows
         table = table.reindex(ids)
-        return cls(edges, table, names[flown], name=name, accounting=fates, weights=weights)
+        return cls(
+            edges,
+            table,
+            names[flown],
+            name=name,
+            accounting=fates,
+            reading=reading,
+            noun=noun,
+            weights=weights,
+        )
 
     @classmethod
     def from_networkx(cls, graph: nx.Graph, *, layer: str = "layer") -> Multiplex:
@@ -237,6 +269,16 @@ class Multiplex:
         return None if self._weights is None else self._weights.copy()
 
     @property
+    def noun(self) -> str:
+        """What the places are: "airports", unless their file showed no sign of that."""
+        return self._noun
+
+    @property
+    def reading(self) -> dict[str, str]:
+        """How the files were read: their formats, the column for each role, the first links."""
+        return dict(self._reading)
+
+    @property
     def accounting(self) -> dict[str, int]:
         """How many rows of the source were read, merged and left out, and why."""
         return dict(self._accounting)
@@ -296,7 +338,7 @@ class Multiplex:
         """
         other = copy.copy(self)
         other._edges = _checked_edges(edges, self.n_airports, self.n_layers)
-        other._accounting, other._weights = {}, None
+        other._accounting, other._reading, other._weights = {}, {}, None
         return other
 
     def among(self, names: Iterable[str]) -> Multiplex:
@@ -310,7 +352,12 @@ class Multiplex:
         flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
         edges[:, 1:] = (np.cumsum(kept) - 1)[edges[:, 1:]]
         return Multiplex(
-            edges, self.airports[kept], self._layers[flown], name=self._name, weights=weights
+            edges,
+            self.airports[kept],
+            self._layers[flown],
+            name=self._name,
+            noun=self._noun,
+            weights=weights,
         )
 
     def copies(self) -> Copies:
@@ -334,10 +381,17 @@ class Multiplex:
         edges, weights = self._edges[rows], None if self._weights is None else self._weights[rows]
         served, ends = np.unique(edges[:, 1:], return_inverse=True)
         edges[:, 0], edges[:, 1:] = 0, ends.reshape(-1, 2)
-        return Multiplex(edges, self.airports.iloc[served], [name], name=str(name), weights=weights)
+        return Multiplex(
+            edges,
+            self.airports.iloc[served],
+            [name],
+            name=str(name),
+            noun=self._noun,
+            weights=weights,
+        )
 
     def to_networkx(self) -> nx.MultiGraph:
-        """A multigraph with the airports' columns on nodes, and ``layer`` and ``weight`` on edges."""
+        """A multigraph with the airports' columns, and ``layer`` and ``weight`` on its edges."""
         import networkx as nx
 
         graph = nx.MultiGraph(name=self._name)
@@ -391,10 +445,14 @@ class Multiplex:
         return route_map(part.airports, part.pairs()[0], part.degrees, ax, **look)
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Save as CSV, GraphML, ``.edges`` or ``.mpx``, by the ending of ``path``."""
-        from lib.formats import write_airlines
+        """Save as CSV, GraphML, GeoJSON, ``.edges`` or ``.mpx``, by the ending of ``path``.
 
-        write_airlines(self, path)
+        With ``NAME.csv`` goes ``NAME_airports.csv``, and with ``NAME.edges`` go ``NAME_nodes.txt``
+        and ``NAME_layers.txt``. Nothing is written if that would replace another network's file,
+        or if reading the result would not give the same network.
+        """
+        routes = self.routes.assign(length=self.lengths) if self.located else self.routes
+        files.write(files.Tables(self._name, self.airports, routes, self._noun), path)
 
     def __eq__(self, other: object) -> bool:
         """Equal networks have the same routes, weights and facts about airports, in any order."""
@@ -416,7 +474,7 @@ class Multiplex:
     def __repr__(self) -> str:
         name = f" {self._name!r}" if self._name else ""
         return (
-            f"<Multiplex{name}: {self.n_airports:,} airports, {self.n_routes:,} routes, "
+            f"<Multiplex{name}: {self.n_airports:,} {self._noun}, {self.n_routes:,} routes, "
             f"{self.n_layers:,} layers>"
         )
 

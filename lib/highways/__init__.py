@@ -1,8 +1,5 @@
 """Highway networks: real ones, models of how they grow, and ten measurements."""
 
-from os import PathLike
-from typing import Any
-
 from lib.highways.cities import MAX_CITIES
 from lib.highways.controls import random_lines
 from lib.highways.datasets import available, catalog, load
@@ -16,6 +13,7 @@ from lib.highways.models.gpn import gpn, gpn_growth, gpn_limit, gpn_path
 from lib.highways.models.nulls import gravity, rewire
 from lib.highways.models.rivals import greedy_spanner, random_delaunay, schultz
 from lib.highways.network import HighwayNetwork
+from lib.highways.reading import read
 
 __all__ = [
     "MAX_CITIES",
@@ -50,13 +48,3 @@ __all__ = [
     "waxman_alpha",
     "waxman_limit",
 ]
-
-
-def read(*paths: str | PathLike[str], **options: Any) -> HighwayNetwork:
-    """Read a network from a table of cities and one of roads, or from one graph file.
-
-    The options are those of ``lib.formats.read_highways``.
-    """
-    from lib.formats import read_highways
-
-    return read_highways(*paths, **options)

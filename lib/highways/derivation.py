@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from lib import files
 from lib.core import earth
 from lib.core.arguments import count, number
 from lib.highways.cities import Cities
@@ -51,8 +52,8 @@ def from_roads(
     Parameters
     ----------
     lines
-        Shapely lines in degrees of longitude and latitude, or a GeoJSON file of them. Leave
-        out ferries and other lines that are not to count as roads.
+        Shapely lines in degrees of longitude and latitude, or a GeoJSON file, shapefile or
+        GeoPackage of them. Leave out ferries and other lines that are not to count as roads.
     cities
         A table, or the path of one, with ``name``, ``lon``, ``lat`` and ``population``; at
         most ``MAX_CITIES`` rows.
@@ -107,9 +108,7 @@ def from_roads(
 
 def _largest_first(cities: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
     if isinstance(cities, str | PathLike):
-        from lib.formats import read_cities
-
-        cities = read_cities(cities)
+        cities = files.read_places(cities, files.Options())
     table = Cities(cities).table
     if (lacking := table[["lon", "population"]].isna().any(axis=1)).any():
         row = lacking.idxmax()

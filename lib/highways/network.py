@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lib import files
 from lib.core.weights import are_weights, checked_weights, merged, same_weights
 from lib.highways.cities import Cities
 
@@ -37,6 +38,8 @@ class HighwayNetwork:
         What to call the network in figures.
     accounting
         For a network read from files, how many rows met each fate.
+    reading
+        For such a network, how they were read.
     weights
         A number for each row of ``edges``, such as its capacity. The paper's measurements
         ignore them.
@@ -48,7 +51,7 @@ class HighwayNetwork:
     <HighwayNetwork: 2 cities, 1 roads, 111 km>
     """
 
-    __slots__ = ("_accounting", "_edges", "_geometry", "_name", "_weights")
+    __slots__ = ("_accounting", "_edges", "_geometry", "_name", "_reading", "_weights")
 
     family: ClassVar[Family]  # set in family.py, which lies above the models
     """The models and measurements that ``inference`` uses for highways."""
@@ -60,6 +63,7 @@ class HighwayNetwork:
         *,
         name: str = "",
         accounting: Mapping[str, int] | None = None,
+        reading: Mapping[str, str] | None = None,
         weights: ArrayLike | None = None,
     ) -> None:
         self._geometry = cities if isinstance(cities, Cities) else Cities(cities)
@@ -70,6 +74,7 @@ class HighwayNetwork:
             self._weights = checked_weights(weights, len(order))[order]
         self._name = str(name)
         self._accounting = dict(accounting or {})
+        self._reading = dict(reading or {})
 
     @property
     def name(self) -> str:
@@ -97,6 +102,11 @@ class HighwayNetwork:
     def weights(self) -> np.ndarray | None:
         """The weight of each row of :attr:`edges`, or None if the roads have none."""
         return None if self._weights is None else self._weights.copy()
+
+    @property
+    def reading(self) -> dict[str, str]:
+        """How the files were read: their formats, the column for each role, the first links."""
+        return dict(self._reading)
 
     @property
     def accounting(self) -> dict[str, int]:
@@ -210,10 +220,17 @@ class HighwayNetwork:
         )
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Save as CSV, GraphML or GeoJSON, by the ending of ``path``."""
-        from lib.formats import write_highways
+        """Save as CSV, GraphML or GeoJSON, by the ending of ``path``.
 
-        write_highways(self, path)
+        With ``NAME.csv`` goes ``NAME_cities.csv``. Nothing is written if that would replace
+        another network's file, or if reading the result would not give the same network.
+        """
+        roads = pd.DataFrame(self._edges, columns=["source", "target"])
+        if self._weights is not None:
+            roads["weight"] = self._weights
+        if self.located:
+            roads["length"] = self.lengths
+        files.write(files.Tables(self._name, self.cities, roads, "cities"), path)
 
     def __eq__(self, other: object) -> bool:
         return (

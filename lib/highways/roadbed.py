@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
+from lib import files
 from lib.core import earth
 
 Lines: TypeAlias = Iterable[shapely.Geometry] | shapely.Geometry | str | PathLike[str]
@@ -80,10 +80,7 @@ def mend(bed: Roadbed, gap_km: float) -> Roadbed:
 
 def _checked(lines: Lines) -> np.ndarray:
     if isinstance(lines, str | PathLike):
-        try:
-            lines = shapely.from_geojson(Path(lines).read_text(encoding="utf-8-sig"))
-        except (OSError, UnicodeError, shapely.errors.GEOSException) as error:
-            raise ValueError(f"{lines}: {error}. Give a GeoJSON file of road lines.") from error
+        lines = files.read_lines(lines)
     shapes = list(shapely.get_parts(lines) if isinstance(lines, shapely.Geometry) else lines)
     for row, shape in enumerate(shapes):
         if not isinstance(shape, shapely.LineString | shapely.MultiLineString):

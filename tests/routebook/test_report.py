@@ -9,7 +9,7 @@ import nbformat
 import pandas as pd
 import pytest
 
-from lib.formats.options import Options
+from lib.files import Options
 from routebook import execute, file_options
 from routebook.cli import main
 from routebook.records import ReportFolder

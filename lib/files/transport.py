@@ -1,0 +1,148 @@
+"""Formats of transport research: GTFS, TNTP, TMG, DIMACS and MATPOWER."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lib.files import delimited, headings, numbers
+from lib.files.graphs import Edges, Nodes, graph_tables
+from lib.files.links import successive
+from lib.files.options import Options, quoted
+from lib.files.tables import ENDS, Table, damaged, renamed
+
+GTFS_FILES = (
+    *("agency", "stops", "routes", "trips", "calendar", "calendar_dates", "shapes"),
+    *("frequencies", "transfers", "feed_info", "fare_attributes", "fare_rules", "pathways"),
+)
+
+
+def gtfs(folder: Path, origin: str, options: Options) -> list[Table]:
+    """Links between the successive stops of each trip, with stops merged by parent station."""
+
+    def part(name: str, needed: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
+        path = folder / f"{name}.txt"
+        if not path.is_file() and name in ("stop_times", "stops", "trips"):
+            raise ValueError(f"{origin}: a GTFS feed needs {path.name} beside stop_times.txt.")
+        if not path.is_file() or path.stat().st_size < 9:
+            return pd.DataFrame(columns=[*needed, *optional], dtype=str)
+        with delimited.opened(path, options.encoding) as stream:
+            cells = delimited.parse(stream, path.name, Options(), only=[*needed, *optional]).cells
+        if lacking := set(needed) - set(cells):
+            raise damaged(path.name, "GTFS", f"it lacks the column {quoted(sorted(lacking))}")
+        cells = cells.reindex(columns=[*needed, *optional], fill_value="")
+        return cells if name == "stop_times" else cells.astype(str)
+
+    def lookup(table: pd.DataFrame, key: str, *names: str) -> dict[str, str]:
+        """What to call each ``key``: the first of ``names`` that tells all apart."""
+        distinct = (h for h in (*names, key) if table[h].is_unique and table[h].all())
+        return dict(zip(table[key], table[next(distinct, key)], strict=True))
+
+    calls = part("stop_times", ["trip_id", "stop_id", "stop_sequence"])
+    stops = part("stops", ["stop_id"], ["stop_name", "stop_lat", "stop_lon", "parent_station"])
+    trips = part("trips", ["trip_id", "route_id"])
+    routes = part("routes", ["route_id"], ["route_short_name", "agency_id", "route_type"])
+    agencies = part("agency", [], ["agency_id", "agency_name"])
+    repeats = part("frequencies", ["trip_id", "start_time", "end_time", "headway_secs"])
+
+    children = stops[stops["parent_station"].isin(stops["stop_id"])]
+    calls = calls[calls["stop_id"] != ""]  # a call at an area, on demand
+    stop = renamed(
+        calls["stop_id"], dict(zip(children["stop_id"], children["parent_station"], strict=True))
+    )
+    order = numbers.amounts(calls["stop_sequence"], "stop_times.txt", ".")
+    rows, following = successive(stop, calls["trip_id"], order)
+    trip = calls["trip_id"][rows]
+    route = renamed(trip, dict.fromkeys(trip.cat.categories, "") | dict(trips.to_numpy().tolist()))
+    cells = pd.DataFrame({"source": stop[rows], "target": following})
+    cells["route"] = renamed(route, lookup(routes, "route_id", "route_short_name"))
+    agency = renamed(route, dict(routes[["route_id", "agency_id"]].to_numpy().tolist()))
+    sole = {"": agencies["agency_name"].iloc[0]} if len(agencies) == 1 else {}
+    cells["agency"] = renamed(agency, lookup(agencies, "agency_id", "agency_name") | sole)
+    cells["mode"] = renamed(route, dict(routes[["route_id", "route_type"]].to_numpy().tolist()))
+    start, end = (pd.to_timedelta(repeats[h], errors="coerce") for h in ("start_time", "end_time"))
+    headway = pd.to_timedelta(pd.to_numeric(repeats["headway_secs"], errors="coerce"), unit="s")
+    runs = np.ceil((end - start) / headway).groupby(repeats["trip_id"]).sum()
+    cells["trips"] = runs.reindex(trip.cat.categories, fill_value=1).to_numpy()[trip.cat.codes]
+
+    roles = {"source": "source", "target": "target", "layer": "route", "weight": "trips"}
+    links = Table(
+        origin, "GTFS", cells, "links", roles, noun="stations", exact=True, used={"encoding"}
+    )
+    stops = stops.drop(children.index).drop(columns="parent_station")
+    links.notes["stops merged into their parent station"] = len(children)
+    return [
+        links,
+        Table(origin, "GTFS", stops, "places", {"id": "stop_id"}, exact=True, directory=True),
+    ]
+
+
+def tntp(text: str, origin: str, options: Options) -> list[Table]:
+    """A network, or its nodes, from Transportation Networks for Research."""
+    if re.search(r"<TOTAL OD FLOW>|(?m:^Origin\s+\d)|\A\s*From\s+To\s+Volume", text):
+        raise ValueError(f"{origin} lists trips or flows. Give the network, NAME_net.tntp.")
+    lines = [line.strip(" \t;") for line in text.split("\n") if not line.lstrip().startswith("<")]
+    rows = [line.split() for line in lines if line[:1].isdigit()]
+    header = next(
+        (line for line in reversed(lines) if re.match(r"~.*\t|~ *\w+_|[A-Za-z]", line)), ""
+    )
+    names = [name.strip() for name in header.strip("~ \t").split("\t" if "\t" in header else None)]
+    cells = pd.DataFrame(rows, range(1, len(rows) + 1))
+    if cells.shape[1] < 2:
+        raise damaged(origin, "TNTP", "it has no rows")
+    if "<END OF METADATA>" not in text and not headings.end_pairs(names, options):
+        cells = cells.iloc[:, :3].set_axis(["node", "x", "y"][: cells.shape[1]], axis=1)
+        xy = cells.iloc[:, 1:].apply(pd.to_numeric, errors="coerce")
+        # The format leaves the system open. Degrees lie close together, far from the origin.
+        local = (
+            xy.shape[1] == 2
+            and ((xy.max() - xy.min() < xy.abs().min() / 5) & (xy.abs().max() <= [180, 90])).all()
+        )
+        return [
+            Table(origin, "TNTP", cells, "places", crs="EPSG:4326" if local else None, decimal=".")
+        ]
+    stated = re.search(r"<NUMBER OF LINKS>\s*(\d+)", text)
+    if stated and len(rows) < int(stated[1]):
+        raise damaged(origin, "TNTP", f"it has {len(rows):,} of its {stated[1]} links")
+    names = (
+        names if len(set(names)) == len(names) == cells.shape[1] else [*ENDS, "capacity", "length"]
+    )
+    cells = cells.iloc[:, : len(names)].set_axis(names[: cells.shape[1]], axis=1)
+    roles = {"source": names[0], "target": names[1], "layer": ""}
+    return [Table(origin, "TNTP", cells, "links", roles, noun="cities", exact=True, decimal=".")]
+
+
+def tmg(text: str, origin: str, options: Options) -> list[Table]:
+    """A Travel Mapping graph: its sizes, then vertices with positions, then edges."""
+    rows = [line.split() for line in text.split("\n")[1:] if line.strip()]
+    try:
+        n, m = map(int, rows[0][:2])
+        nodes: Nodes = {
+            str(k): {"name": name, "lat": float(lat), "lon": float(lon)}
+            for k, (name, lat, lon) in enumerate(rows[1 : n + 1])
+        }
+        edges: Edges = [(rows[k][0], rows[k][1], {}) for k in range(n + 1, n + 1 + m)]
+    except (IndexError, ValueError) as error:
+        raise damaged(origin, "TMG", error) from None
+    return [replace(table, noun="cities") for table in graph_tables(origin, "TMG", nodes, edges)]
+
+
+def dimacs(text: str, origin: str, options: Options) -> list[Table]:
+    """The arcs of a graph for the DIMACS shortest-path challenge."""
+    arcs = re.findall(r"(?m)^a\s+(\d+)\s+(\d+)\s+(\S+)", text)
+    return graph_tables(origin, "DIMACS", {}, [(u, v, {"length": length}) for u, v, length in arcs])
+
+
+def matpower(text: str, origin: str, options: Options) -> list[Table]:
+    """The buses and branches of a MATPOWER case, in service or not."""
+    text, rows = re.sub("%.*", "", text), {}
+    for name in ("bus", "branch"):
+        if not (block := re.search(rf"mpc\.{name}\s*=\s*\[([^\]]*)\]", text)):
+            raise damaged(origin, "a MATPOWER case", f"it lacks mpc.{name}")
+        found = (row.replace(",", " ").split() for row in re.split("[;\n]", block[1]))
+        rows[name] = [row for row in found if len(row) > 1]
+    edges: Edges = [(row[0], row[1], {"rateA": "".join(row[5:6])}) for row in rows["branch"]]
+    return graph_tables(origin, "MATPOWER", {row[0]: {} for row in rows["bus"]}, edges)
