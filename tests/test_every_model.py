@@ -72,6 +72,8 @@ def grid(side, n_edges, twins=0):
 @pytest.mark.parametrize("roads", [grid(4, 10), grid(4, 22), grid(4, 100), grid(3, 18, twins=3)])
 def test_the_order_of_the_cities_does_not_matter(name, roads):
     model = partial((highways.MODELS | highways.NULLS)[name], **SETTINGS.get(name, {}))
+    if name == "random_delaunay" and roads.n_edges > 3 * roads.n_cities:
+        roads = roads.with_edges(roads.edges[:33])  # it refuses more than a triangulation holds
     n, rng = roads.n_cities, np.random.default_rng(1)
     runs = 1 if model(roads, seed=1) == model(roads, seed=2) else RUNS
 

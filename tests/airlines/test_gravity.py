@@ -33,7 +33,7 @@ def slowly(n, budgets, mass_spread, decay, loyalty, rng):
 def summary(air):
     xy = air.airports[["x", "y"]].to_numpy()
     length = np.hypot(*(xy[air.edges[:, 1]] - xy[air.edges[:, 2]]).T).mean()
-    return [length, len(air.pairs()[0]), len(air.copies().layer), *air.degrees[[0, 5, -1]]]
+    return [length, len(air.pairs()[0]), len(air.copies().layer), *np.sort(air.degrees)[[0, 5, -1]]]
 
 
 def test_replicas_are_distributed_as_those_of_a_slow_version():

@@ -103,7 +103,7 @@ def test_fit_follows_the_recipe(model):
 @every_model
 def test_compare_recognises_a_replica(model):
     air = airlines.MODELS[model](120, 600, 8, seed=5)
-    assert inference.compare(air, replicas=20, seed=1).best == model
+    assert inference.compare(air, replicas=100, seed=1).best == model
 
 
 @pytest.fixture(scope="module")

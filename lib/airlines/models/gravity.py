@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import ndtri
 
-from lib.airlines.models.sizes import checked_sizes, confined, pairs_among
+from lib.airlines.models.sizes import checked_sizes, confined, pairs_among, renumber
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Seed, generator, number
 from lib.core.compiling import kernel
@@ -83,6 +83,7 @@ def gravity_model(
     routes = confined(routes, m, np.ones(layers, np.int64), np.full(layers, pairs_among(n)))
     sources = rng.permutation(np.where(np.arange(m) < n, np.arange(m), -1))
     edges = _draw(mass, nearness, routes, sources, rng.random((m, 2)))
+    xy[renumber(edges, n, rng)] = xy.copy()
     return Multiplex(edges, n, name="gravity_model", xy=xy)
 
 

@@ -76,14 +76,20 @@ def _nearest_first(cities: Cities, pairs: np.ndarray) -> np.ndarray:
 @proximity.remembered
 def _tree(cities: Cities, at_most: int) -> np.ndarray:
     """The shortest edges of the minimum spanning tree."""
-    return _nearest_first(cities, mst(HighwayNetwork(cities, [])).edges)[:at_most]
+    pairs, tree = proximity.delaunay(cities), mst(HighwayNetwork(cities, [])).edges
+    return _nearest_first(cities, pairs[_among(pairs, tree, len(cities))])[:at_most]
 
 
 @proximity.remembered
 def _other_neighbors(cities: Cities, at_most: int) -> np.ndarray:
     """The Delaunay edges that are not in ``_tree``."""
-    pairs, key = proximity.delaunay(cities), (len(cities), 1)
-    return pairs[~np.isin(np.sort(pairs, axis=1) @ key, _tree(cities, at_most) @ key)]
+    pairs = proximity.delaunay(cities)
+    return pairs[~_among(pairs, _tree(cities, at_most), len(cities))]
+
+
+def _among(pairs: np.ndarray, others: np.ndarray, n: int) -> np.ndarray:
+    """Which ``pairs`` of ``n`` cities are among ``others``, either way round."""
+    return np.isin(np.sort(pairs) @ (n, 1), np.sort(others) @ (n, 1))
 
 
 @kernel
