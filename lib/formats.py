@@ -51,8 +51,7 @@ def read_network(
         return highways.read(*paths, **options)
     found = files.read(paths, files.Options.of(options), prefer="airports" if family else "")
     large = max(len(found.places), len(found.ends())) > highways.MAX_CITIES
-    layered = "layer" in found.links and found.noun != "cities"
-    flown = layered or large or found.noun == "airports"
+    flown = found.layered or large or found.noun == "airports"
     if family or options.get("layer") or (flown and not found.passing):
         return assemble_multiplex(found)
     # No road is to be left out for want of a layer.

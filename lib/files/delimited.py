@@ -56,7 +56,7 @@ def take(stream: TextIO, size: int = -1) -> str:
 def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = ()) -> Table:
     """The table in a stream of text. Of a table of links, only the columns in use are kept.
 
-    A format that fixes commas and a header names the columns to keep in ``only``.
+    A format that fixes its headings names the columns to keep in ``only``.
     """
     lines = take(stream, 200_000).split("\n", 200)[:200]
     if not any(line.strip() for line in lines):
@@ -64,7 +64,7 @@ def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = (
     written = bool(_WRITTEN.match(lines[0])) and origin.endswith(
         ("_cities.csv", "_airports.csv", "_nodes.txt")
     )
-    if only or written:
+    if written:
         dialect = Dialect(" " if lines[0].startswith("nodeID ") else ",")
         first, names, width = 0, dialect.split(lines[0]), len(dialect.split(lines[0]))
     else:
@@ -82,7 +82,7 @@ def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = (
     titles = [line for line in lines[:first] if re.match(r"[^#%]*\w", line) and not names]
     table.notes["lines above the table, taken for a title"] = len(titles)
 
-    wanted = [name for name in names if name in only] or columns_needed(names, options)
+    wanted = [h for h in names if headings.named(only, h)] or columns_needed(names, options)
     # One byte of an unused cell is enough to tell that it is there.
     room = max(width, *(len(dialect.split(line)) for line in lines[first:][:20]))
     kinds = dict.fromkeys(range(min(room, limits.COLUMNS) + 1), "S1")

@@ -78,7 +78,8 @@ def start_of(lines: list[str], dialect: Dialect, options: Options) -> tuple[int,
         # "n1 n2" heads a table, unless n1 or n2 turns up again as a node.
         short = {end for pair in headings.end_pairs(cells, options) for end in pair if len(end) < 3}
         again = any(short.intersection(row) for row in data.values() if row != cells)
-        listing = k == first and not options.columns and not any(map(is_number, cells))
+        listing = k in (first, first - 1) and len(cells) >= usual * (k != first)
+        listing = listing and not options.columns and not any(map(is_number, cells))
         listing = listing and bool(headings.keys(cells) or headings.named(cells, options.id))
         if (_has_roles(cells, options) or listing) and not again:
             below = [row for line, row in data.items() if line > k]

@@ -15,11 +15,11 @@ from lib.files.options import Options
 
 # "apirport" is how a widely shared copy of OpenFlights' routes spells it.
 _AIRPORT = "airport|apirport|aerodrome|aeroporto|aeropuerto|aeroport|flughafen"
-_STATION = "station|stop|estacion|estacao|stazione|bahnhof|haltestelle|gare|arret"
+_STATION = "station|stop|estacion|estacao|stazione|bahnhof|haltestelle|gared?|arret"
 _TOWN = "city|town|settlement|municipality|cidade|ciudad|ville|stadt"
 _PLACE = (
     f"{_AIRPORT}|{_STATION}|{_TOWN}|apt|stn|sta|node|nodo|knoten|vertex|actor|port|junction|jct"
-    "|intersection|place|point|location|loc|site|end|bus|substation|sub|terminal|tiploc"
+    "|intersection|place|point|location|loc|site|end|bus|substation|sub|terminal|tiploc|zone(?=id)"
 )
 _CODE = "code|codigo|cod|sigla|ident|crs|abbr|uic"
 _ID = "id|identifier|osmid|geonameid|number|num|no|nr|key|index|idx"
@@ -30,8 +30,8 @@ _WORDS = f"(?:{_PLACE}|{_CODE}|{_ID}|{_NAME}|iata|icao|oaci|de|of|sg|fra|v(?=id)
 # next two may be dates or indices; the rest mean nothing without a word for a place beside them.
 _ENDS = (
     (
-        "source|src|origin|orig|from|origem|origen|origine|von|adep",
-        "target|tgt|trg|destination|dest|dst|to|destino|destinazione|nach|ades",
+        "source|src|origin|orig|from|origem|origen|origine|von|adep|起点",
+        "target|tgt|trg|destination|dest|dst|to|destino|destinazione|nach|ades|终点",
     ),
     (
         "start|begin|init|departure|depart|dep|org|ori",

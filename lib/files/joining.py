@@ -1,5 +1,6 @@
 """Links, places and layers as one checked pair of plain tables."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -39,6 +40,11 @@ def joined(tables: list[Table], options: Options) -> Tables:
             _add_places(found, places, key, spelling, own, options)
             checks.check_positions(found, places, options)
     _name_layers(found, layers)
+    if "layer" in found.links:
+        heading = headings.squash(main.roles.get("layer", ""))
+        several = found.links["layer"].nunique() > 1 and found.noun != "cities"
+        weak = re.search("operator|company|mode", heading) and found.noun != "stations"
+        found.layered = heading in ("layer", "route") or bool(several and not weak)
     found.reading = _account(found, used)
     return found
 
@@ -168,6 +174,10 @@ def _add_places(
     # Rows of one name that lie close together are one place, surveyed twice.
     within_km = 25 if found.noun == "airports" else 1
     linked = places.cells[key].isin(set(spelling.values())).to_numpy()
+    if "lon" in places.cells and not (places.exact or places.gathered):
+        remarks = ~linked & (places.cells.notna().sum(axis=1) < 2).to_numpy()
+        found.notes["rows of one cell among the places, skipped"] = remarks.sum()
+        places.cells, linked = places.cells[~remarks], linked[~remarks]
     strangers = (~linked).sum()
     directory = places.directory or (not own and strangers > max(100, linked.sum()))
     fate = "kept"

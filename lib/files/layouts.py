@@ -48,7 +48,10 @@ def no_links(table: Table) -> ValueError:
     pairs = [pair for pair in combinations(list(values)[:60], 2) if _alike(*map(values.get, pair))]
     best = max(pairs, key=lambda p: len(values[p[0]] & values[p[1]]), default=("COLUMN", "COLUMN"))
     cure = f"Name a link's ends, as in {how(source=best[0], target=best[1])}"
-    if (lines := headings.layers(table.headings)) and headings.keys(table.headings):
+    if len(shared := set(table.headings) & set().union(*values.values())) > max(2, len(values) / 2):
+        odd = quoted(h for h in table.headings[1:] if h not in shared)
+        cure = f"A matrix needs the same labels down its first column as along its top: see {odd}"
+    elif (lines := headings.layers(table.headings)) and headings.keys(table.headings):
         along = f"If the rows are stops in order along lines, give {how(along=lines[0])}"
         cure = f"{along}. Otherwise add the file of links. Or: {cure}"
     elif headings.give_positions(table.headings, Options()):
@@ -95,7 +98,8 @@ def _with_headings(table: Table, options: Options) -> Table:
         return replace(
             table, cells=matrix.set_axis(list(names.values())).reset_index(), headings=[]
         )
-    if width in (8, 9) and all(numeric[1:8:2]) and not (numeric[2] or numeric[4]):
+    routes = all(numeric[1:8:2]) and not any(numeric[2:5:2])
+    if width in (8, 9) and (routes or table.path.name == "routes.dat"):
         return with_names(_ROUTES, format="OpenFlights routes", noun="airports")
     if 11 <= width <= 14 and numeric[0] and not numeric[1] and numeric[6] and numeric[7]:
         return with_names(_AIRPORTS, format="OpenFlights airports", noun="airports", directory=True)
@@ -133,6 +137,10 @@ def _edge_list(
     if width == 2:
         spaced = all(" " in name for name in values[0])  # then blanks may be the separator
         return ENDS if shared(0, 1) > 0 or (shared(0, 1) == 0 and not spaced) else None
+    # Measurements after the ends are too varied to be layers, and seldom equal to an end.
+    measured = width > 2 and all(numeric[2:]) and sizes[2] > max(10, len(cells) / 5) and not layered
+    if measured and shared(0, 1) > max(0.4, 2 * shared(1, 2)):
+        return [*ENDS, "weight"]
     if not 3 <= width <= 5 or not (numeric[-1] or width == 3 or shared(1, 3) > 0):
         return None
     within = width > 3 and (cells[1].astype(str) == cells[3].astype(str)).mean()
@@ -149,7 +157,8 @@ def _edge_list(
         )
         if layered and in_order and whole:
             return ["layer", *ENDS, "weight"]
-        few = sizes[0] == 1 or (sizes[0] <= max(sizes[1:3]) and shared(1, 2) > shared(0, 1))
+        meet = shared(1, 2) > min(shared(0, 1), 0.4 if in_order and sizes[0] < sizes[1] else 1)
+        few = sizes[0] == 1 or (sizes[0] <= max(sizes[1:3]) and meet)
         counted = sizes[0] == len(cells) > 4 and shared(1, 2) > 0.3 and not _alike(*values[2:4])
         if width == 4 and counted:  # as in the road networks of spatial databases
             return ["edge", *ENDS, "length"]

@@ -83,6 +83,10 @@ def _ends(table: Table, options: Options) -> dict[str, str]:
             cures = (how(source=source, target=target) for source, target in pairs[:4])
             cause = f"the ends could be {' or '.join(f'({quoted(pair)})' for pair in pairs[:4])}"
             raise table.refusal(cause, f"Choose {' or '.join(cures)}")
+    sequence = headings.matching(table.headings, "(stop|station)?seq(uence)?")
+    if pairs and sequence and headings.place_words(table.headings) and not options.source:
+        cure = f"Give {how(along=table.headings[0])}, or else {how(source=pairs[0][0])}"
+        raise table.refusal("its rows may be stops in order, and not links", cure)
     table.used |= {end for end in ENDS if headings.named(table.headings, getattr(options, end))}
     return dict(zip(ENDS, pairs[0], strict=True)) if pairs else {}
 
@@ -109,8 +113,10 @@ def _layer(table: Table, options: Options) -> pd.Series | None:
         cures = " or ".join(how(layer=h) for h in [*columns, ""])
         raise table.refusal(f"the layer could be any of {quoted(columns)}", f"Choose {cures}")
     layer = columns[heading]
-    if re.search(headings.CARRIER, headings.squash(heading)):
-        table.noun = table.noun or headings.noun(table.headings) or "airports"
+    if re.search(headings.CARRIER, headings.squash(heading)):  # which a grid may have too
+        ends = table.cells[table.roles.get("source", heading)].head(50).astype(str)
+        coded = ends.str.fullmatch("[A-Z][A-Z0-9]{2,3}").mean() > 0.8
+        table.noun = table.noun or headings.noun(table.headings) or ("airports" if coded else "")
     elif "layer" not in headings.squash(heading):
         if not options.layer and not table.exact and len(uses(layer)) > max(5, 0.8 * len(layer)):
             table.notes[f"columns that name each link, not its layer ({heading!r})"] = 1

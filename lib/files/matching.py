@@ -77,7 +77,7 @@ def repeats(places: Table, key: str, linked: set[str], within_km: float) -> np.n
             raise ValueError(
                 f"{places.origin}, rows {first} and {second}: two places are called {name!r}, and "
                 "a link to it could mean either. Give each place an id of its own, and use the "
-                "ids in the links."
+                f"ids in the links; or go without positions: {how(lon='')}."
             )
     return spare
 

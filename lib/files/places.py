@@ -24,7 +24,8 @@ def by_name(places: pd.DataFrame) -> pd.DataFrame:
     """Indexed places as rows with ``name``, ``lon`` and ``lat``, and any id that says more."""
     key, ids = str(places.index.name), pd.Series(places.index)
     rows = places.reset_index(drop=True)
-    if "name" not in rows and (towns := headings.towns([key, *rows])) and towns[0] != key:
+    towns = headings.towns([key, *rows])
+    if "name" not in rows and towns and towns[0] != key and not headings.labels([key]):
         rows = rows.rename(columns={towns[0]: "name"})
     counted = key in (KEY, "node") and ids.tolist() == [str(k) for k in range(len(ids))]
     key = "id" if key == KEY and "id" not in rows else key
@@ -136,7 +137,7 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
             f"places whose {x} and {y} were not taken for positions (if they are degrees, give "
             f"--lon {x} --lat {y}, or --lon {y} --lat {x}; if projected, name the --crs)"
         ] = len(cells)
-    elif len(angles := [h for h in names if _like_angles(cells[h])]) == 2 and not table.exact:
+    elif not table.exact and (angles := _like_positions(cells)):
         cure = f"Name them with {how(lon='COLUMN', lat='COLUMN')}, or go without: {how(lon='')}"
         raise table.refusal(f"the columns {quoted(angles)} may be positions", cure)
     return {}
@@ -168,5 +169,9 @@ def _in_unit_square(xy: pd.DataFrame) -> bool:
     return bool(xy.apply(pd.to_numeric, errors="coerce").abs().max(axis=None) <= 1)
 
 
-def _like_angles(column: pd.Series) -> bool:
-    return bool(column.head(20).astype(str).str.fullmatch(r"-?1?\d?\d[.,]\d+").all())
+def _like_positions(cells: pd.DataFrame) -> list[str]:
+    """The two columns of decimals that could be degrees, if one keeps to a narrow band."""
+    texts = cells.head(50).astype(str)
+    found = [h for h in texts if texts[h].str.fullmatch(r"-?1?\d?\d[.,]\d+").all()]
+    sizes = texts[found].replace(",", ".", regex=True).astype(float).abs()
+    return found if len(found) == 2 and (sizes.max() < 1.5 * sizes.min()).any() else []

@@ -89,6 +89,8 @@ class Tables:
     """``source`` and ``target``, and perhaps ``layer`` and ``weight``; repeats are still there."""
     noun: str = ""
     """``airports``, ``stations`` or ``cities``, if the files give evidence of it."""
+    layered: bool = False
+    """Whether its layers are of the essence, unlike the operators of roads or power lines."""
     passing: bool = False
     """Whether the links have no ends, but only a ``shape`` that passes the places by."""
     reading: dict[str, str] = field(default_factory=dict)

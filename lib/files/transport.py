@@ -24,16 +24,20 @@ def gtfs(folder: Path, origin: str, options: Options) -> list[Table]:
     """Links between the successive stops of each trip, with stops merged by parent station."""
 
     def part(name: str, needed: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
-        path = folder / f"{name}.txt"
-        if not path.is_file() and name in ("stop_times", "stops", "trips"):
+        path, wanted = folder / f"{name}.txt", [*needed, *optional]
+        if name in ("stop_times", "stops", "trips") and not path.is_file():
             raise ValueError(f"{origin}: a GTFS feed needs {path.name} beside stop_times.txt.")
-        if not path.is_file() or path.stat().st_size < 9:
-            return pd.DataFrame(columns=[*needed, *optional], dtype=str)
+        if name != "stop_times" and (not path.is_file() or path.stat().st_size < 9):
+            return pd.DataFrame(columns=wanted, dtype=str)
         with delimited.opened(path, options.encoding) as stream:
-            cells = delimited.parse(stream, path.name, Options(), only=[*needed, *optional]).cells
+            # The header is the line that has this heading.
+            cells = delimited.parse(stream, path.name, Options(along=wanted[0]), wanted).cells
+        cells = cells.rename(
+            columns=lambda heading: headings.named(wanted, str(heading)) or heading
+        )
         if lacking := set(needed) - set(cells):
             raise damaged(path.name, "GTFS", f"it lacks the column {quoted(sorted(lacking))}")
-        cells = cells.reindex(columns=[*needed, *optional], fill_value="")
+        cells = cells.reindex(columns=wanted, fill_value="")
         return cells if name == "stop_times" else cells.astype(str)
 
     def lookup(table: pd.DataFrame, key: str, *names: str) -> dict[str, str]:
@@ -45,7 +49,7 @@ def gtfs(folder: Path, origin: str, options: Options) -> list[Table]:
     stops = part("stops", ["stop_id"], ["stop_name", "stop_lat", "stop_lon", "parent_station"])
     trips = part("trips", ["trip_id", "route_id"])
     routes = part("routes", ["route_id"], ["route_short_name", "agency_id", "route_type"])
-    agencies = part("agency", [], ["agency_id", "agency_name"])
+    agencies = part("agency", [], ["agency_name", "agency_id"])
     repeats = part("frequencies", ["trip_id", "start_time", "end_time", "headway_secs"])
 
     children = stops[stops["parent_station"].isin(stops["stop_id"])]

@@ -67,7 +67,7 @@ def test_x_and_y_are_degrees_only_when_declared(files):
         ("name,lat,lon\nA,1,2\nB,north,2\n", "row 3: cannot read 'north'"),
         ("name,lat,lon\nA,1,2\nB,3 E,2\n", "cannot read '3 E'"),
         ("name,lat,lengte\nA,1,2\nB,3,4\n", "'lengte'.*--lon"),
-        ("name,breedte,lengte\nA,1.5,2.5\nB,3.5,4.5\n", "'breedte', 'lengte'.*--lon"),
+        ("name,breedte,lengte\nA,51.5,2.5\nB,53.5,4.5\n", "'breedte', 'lengte'.*--lon"),
         ("name,lat,lon,pop2010,pop2020\nA,1,2,3,4\nB,3,4,5,6\n", "--population"),
         ("name,lat,lon,pop\nA,1.5,2,1.234\nB,3,4,950\n", "--decimal"),
         ("name,lat,lon,pop\nA,1.5,2,many\nB,3,4,950\n", "cannot read 'many'"),

@@ -72,6 +72,11 @@ LOCATED = {
         links("Source,Target,Type,Id,Label,Weight", "{i},{j},Directed,{k},,1"),
         places("Id,Label,Latitude,Longitude", "{i},{a},{y},{x}"),
     ),
+    "headers as comments": (
+        links("# source, target", "{i},{j}", 0),
+        places("# index, name, lon, lat, Municipality", "{k},{a},{x},{y},Elm"),
+    ),
+    "in a town": (LINKS, places("Name,Municipality,lon,lat", "{a},Elm,{x},{y}")),
     "pandas' index": (links(",u,v", "{k},{a},{b}"), places(",lng,lat", "{a},{x},{y}")),
     "R": (
         links('"from" "to"', '"{i}" "{a}" "{b}"'),
@@ -165,6 +170,7 @@ CURED = {
     "counted from 1": [links("from,to", "{i},{j}"), places(",name,lon,lat", "{k},{a},{x},{y}")],
     "another column": [LINKS, places("id,lon,lat,who", "k{k},{x},{y},{a}")],
     "stops in order": [places("station,line,km,lat,lon", "{a},1,{k},{y},{x}")],
+    "timetable": [places("train,seq,station,source,destination", "1,{k},{a},Ash,Dale")],
     "no header": [links("", "{a} {b} 15 45 R_1")],
     "places without a header": [LINKS, places("", "{a} {y} {x}")],
     "two layers": [links("carrier,airline,from,to", "X,{k},{a},{b}")],
@@ -261,10 +267,21 @@ def test_a_column_that_names_each_link_is_no_layer(files):
     assert isinstance(read_network(*files(x_csv=text)), highways.HighwayNetwork)
 
 
+@pytest.mark.parametrize("row", ["{i},{j},AC,Grid {k}", "{i},{j},,Grid {k}"])
+def test_a_power_grid_is_no_multiplex(files, row):
+    roads = read_network(*files(x_csv=links("bus0,bus1,carrier,note", row)))
+    assert (roads.n_cities, roads.n_edges) == (4, 3)
+
+
+def test_varied_whole_numbers_after_the_ends_are_weights(files):
+    paths = files(x_txt="".join(f"{k} {k + 1} {100 * k}\n" for k in range(20)))
+    assert airlines.read(*paths, weight="weight").weights.sum() == 19_000
+
+
 def test_nothing_is_an_airport_without_evidence(files):
     nouns = {"line,from,to": "places", "line,from_station,to_station": "stations"}
     for head, noun in (nouns | {"airline,from,to": "airports"}).items():
-        (path,) = files(x_csv=links(head, "1,{a},{b}"))
+        (path,) = files(x_csv=links(head, "{k},{a},{b}"))
         network = read_network(path)
         assert network.noun == noun in repr(network)
         for ending in (".graphml", ".csv"):

@@ -49,6 +49,7 @@ def test_edge_list_with_side_files(files):
         ("red a b\nred b c\n", {("red", "a", "b"), ("red", "b", "c")}),
         ("a b red\nb c red\n", {("red", "a", "b"), ("red", "b", "c")}),
         ("AA JFK LAX 1\nAA JFK SFO 1\n", {("AA", "JFK", "LAX"), ("AA", "JFK", "SFO")}),
+        ("1 1 2 1\n2 2 3 1\n2 3 1 1\n", {("1", "1", "2"), ("2", "2", "3"), ("2", "1", "3")}),
         ("1 7 2 7 1\n1 7 1 8 1\n", {("7", "1", "2")}),
         ("# Some graph\n# FromNodeId\tToNodeId\n1\t2\n", {("1", "1", "2")}),
     ],

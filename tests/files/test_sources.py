@@ -42,6 +42,15 @@ def test_gtfs(files, tmp_path, tmp_path_factory):
     assert highways.read(packed).cities["name"].tolist() == ["Ash", "Birch", "Cedar"]
 
 
+def test_gtfs_saved_again_by_a_spreadsheet(files, tmp_path):
+    files(**FEED)
+    metro = read_network(tmp_path)
+    files(stops_txt="Stops\n" + FEED["stops_txt"].replace(",", ";").replace("stop_id", "Stop ID"))
+    assert read_network(tmp_path) == metro
+    with pytest.raises(ValueError, match="no rows"):
+        read_network(*files(stop_times_txt=""))
+
+
 def test_t100_counts_scheduled_passenger_flights_that_were_flown(files):
     paths = files(
         t_csv="DEPARTURES_PERFORMED,PASSENGERS,UNIQUE_CARRIER,ORIGIN,DEST,CLASS,\n"
