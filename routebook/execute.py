@@ -28,6 +28,15 @@ Job = TypeVar("Job")
 T = TypeVar("T")
 Runner = Callable[[NotebookNode, Mapping[str, Any], Path], NotebookNode]
 
+# Each of these libraries would otherwise take every core, in every kernel.
+_CORES = (
+    "LOKY_MAX_CPU_COUNT",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
 
 def declared(notebook: NotebookNode) -> dict[str, Any]:
     """The names in a notebook's ``parameters`` cell, with their defaults."""
@@ -84,7 +93,7 @@ def side_by_side(
     """
     jobs, stop, cores = list(jobs), Event(), joblib.cpu_count()
     at_once = max(1, min(cores, len(jobs)))
-    env = {"LOKY_MAX_CPU_COUNT": str(cores // at_once), "TQDM_DISABLE": "1"}
+    env = {**dict.fromkeys(_CORES, str(cores // at_once)), "TQDM_DISABLE": "1"}
     pool = ThreadPoolExecutor(at_once)
     with replacing.scratch() as results:
         run = partial(execute, env={**env, sharing.VARIABLE: str(results)}, stop=stop)
