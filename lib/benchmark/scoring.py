@@ -87,7 +87,7 @@ def summary(scored: pd.DataFrame) -> pd.DataFrame:
     """
     groups = scored.groupby(["suite", "split", "model", "way"], sort=False)
     rows = pd.DataFrame.from_dict({key: _summed(rows) for key, rows in groups}, orient="index")
-    return rows.rename_axis(["suite", "split", "model", "way"])
+    return rows.rename_axis(["suite", "split", "model", "way"]).sort_index()
 
 
 def label(model: str, way: str) -> str:
