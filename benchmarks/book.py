@@ -10,8 +10,6 @@ from benchmarks.commands import ROUTEBOOK, row
 from lib.core.locations import ROOT
 from routebook.contents import contents
 
-TARGETS = {"quick": "300 s", "standard": "900 s", "full": ""}
-
 
 def main(sizes: list[str]) -> None:
     pages = {page.name: "" for page in contents(ROOT)[1] if page.is_notebook}
@@ -19,7 +17,6 @@ def main(sizes: list[str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             row(
                 f"`routebook build`, {size}",
-                TARGETS[size],
                 [ROUTEBOOK, "build", "--size", size],
                 folder,
                 NUMBA_CACHE_DIR=folder,
@@ -32,4 +29,4 @@ def main(sizes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(TARGETS))
+    main(sys.argv[1:] or ["quick", "standard"])

@@ -22,7 +22,7 @@ EXPERIMENT = (
 FIT = "from lib import {0}, inference; inference.fit({0}.load({1!r}), {2!r}, seed=1)"
 
 
-def row(work: str, target: str, command: list[str], folder: str, **env: str) -> None:
+def row(work: str, command: list[str], folder: str, **env: str) -> None:
     """Print a command's wall time, and the peak memory of all its processes together."""
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -35,7 +35,7 @@ def row(work: str, target: str, command: list[str], folder: str, **env: str) -> 
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     print(
-        f"| {work} | {time.perf_counter() - start:.3g} s | {target} | {peak / 2**20:,.0f} MB |",
+        f"| {work} | {time.perf_counter() - start:.3g} s | {peak / 2**20:,.0f} MB |",
         flush=True,
     )
 
@@ -43,27 +43,24 @@ def row(work: str, target: str, command: list[str], folder: str, **env: str) -> 
 def main() -> None:
     python = [sys.executable, "-c"]
     with tempfile.TemporaryDirectory() as folder:
-        row("`routebook --help`", "0.3 s", [ROUTEBOOK, "--help"], folder)
+        row("`routebook --help`", [ROUTEBOOK, "--help"], folder)
         for family, name in (("highways", "brazil"), ("airlines", "us-2026")):
             command = [*python, MEASURE.format(family, name)]
-            for when, target in (("after install", "15 s"), ("in a later process", "2 s")):
+            for when in ("after install", "in a later process"):
                 row(
                     f"First `{family}.measure` {when}",
-                    target,
                     command,
                     folder,
                     NUMBA_CACHE_DIR=folder,
                 )
         row(
             "The highway paper on Brazil, 500 replicas throughout",
-            "60 s",
             [*python, EXPERIMENT],
             folder,
         )
         for fit in (("highways", "brazil", "detour"), ("airlines", "us-2026", "market")):
             row(
                 f"A default fit of {fit[2]} to {fit[1]}",
-                "60 s",
                 [*python, FIT.format(*fit)],
                 folder,
             )
@@ -72,12 +69,12 @@ def main() -> None:
         airlines.Multiplex.from_routes(grown.routes).write(Path(folder, "routes.csv"))
         for file in ("roads.graphml", "routes.csv"):
             command = [ROUTEBOOK, "report", file, "--out", Path(file).stem]
-            row(f"`routebook report {file}`, 500 nodes", "120 s", command, folder)
+            row(f"`routebook report {file}`, 500 nodes", command, folder)
         for nodes in ("300", "3000"):
             command = [ROUTEBOOK, "generate", "angel", "--nodes", nodes, "--out", f"{nodes}.csv"]
-            row(f"`routebook generate angel --nodes {nodes}`", "", command, folder)
+            row(f"`routebook generate angel --nodes {nodes}`", command, folder)
         command = [ROUTEBOOK, "course", "--no-figures", "--out", "course"]
-        row("`routebook course --no-figures`", "", command, folder)
+        row("`routebook course --no-figures`", command, folder)
 
 
 if __name__ == "__main__":

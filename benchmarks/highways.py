@@ -53,7 +53,7 @@ def replica_decays(roads: highways.HighwayNetwork) -> dict[str, float]:
 def main() -> None:
     networkit.setNumberOfThreads(1)
     brazil = highways.load("brazil")
-    for roads, target in ((highways.load("england"), 5), (brazil, 20), (towns(2000), 5)):
+    for roads in (highways.load("england"), brazil, towns(2000)):
         grown = {
             f"{model} replica": highways.MODELS[model](roads, decay=decay, seed=1)
             for model, decay in replica_decays(roads).items()
@@ -61,14 +61,14 @@ def main() -> None:
         for kind, network in {roads.name or "made-up roads": roads, **grown}.items():
             ours = seconds(partial(highways.measure, network))
             work = f"Ten measurements, {roads.n_cities:,} cities, {kind}"
-            side_by_side(work, ours, fastest_peer(network), target)
+            side_by_side(work, ours, fastest_peer(network))
 
     # NetworkX scatters its own points, so it is given the same number, and its cheapest metric.
     decays = replica_decays(brazil)
     peer = seconds(lambda: nx.waxman_graph(brazil.n_cities, 1, 1 / decays["waxman"], L=1, seed=1))
     for model, decay in decays.items():
         ours = seconds(partial(highways.MODELS[model], brazil, decay=decay, seed=1))
-        side_by_side(f"One {model} replica, 487 cities", ours, peer, 20)
+        side_by_side(f"One {model} replica, 487 cities", ours, peer)
 
     code = "from benchmarks.highways import *\nroads = towns(10_000)\n"
     peak = peak_megabytes(code + "highways.measure(roads)")

@@ -61,11 +61,11 @@ def main() -> None:
         ("Brazil", highways, brazil, [brazil.edges]),
         ("10,000 cities", highways, large, [large.edges]),
     ]
-    print("| Work | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|")
+    print("| Work | Ours | Peer | Ratio |\n|---|---|---|---|")
     for name, family, network, layers in cases:
         ours = seconds(partial(family.rewire, network))
         for peer, theirs in peers(layers).items():
-            side_by_side(f"rewire {name}, beside {peer}", ours, theirs, 10)
+            side_by_side(f"rewire {name}, beside {peer}", ours, theirs)
 
     print("\n| gravity on | First replica | Each further one | Peak MB |\n|---|---|---|---|")
     highways.gravity(towns(20))  # loads the compiled code

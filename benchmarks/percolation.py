@@ -75,7 +75,6 @@ def race(name: str, site: str, bond: str) -> None:
         f"{name}: {site} and {bond}",
         seconds(lambda: [percolate(air, strategy, seed=1) for strategy in (site, bond)]),
         seconds(lambda: [with_igraph(air, order) for order in orders]),
-        target=100,
     )
 
 

@@ -21,11 +21,11 @@ if __name__ == "__main__":
         values, lengths = diagonalize(matrix)
         peer = time.process_time() - start
     ours = seconds(lambda: spectrum(air, seed=1))
-    side_by_side("usatn: eigenvalues and localisation lengths", ours, peer, target=50)
+    side_by_side("usatn: eigenvalues and localisation lengths", ours, peer)
     found = spectrum(air, seed=1)
     print(f"Eigenvalues differ by at most {np.abs(found.eigenvalues - values).max():.1e}.")
     print(
         f"Lengths differ by at most {np.abs(found.localization_lengths / lengths - 1).max():.1e}."
     )
     peak = peak_megabytes("from lib import airlines; airlines.spectrum(airlines.load('eatn'))")
-    print(f"eatn: {peak:.0f} MB at peak for the whole process; the target is under 500.")
+    print(f"eatn: {peak:.0f} MB at peak for the whole process.")

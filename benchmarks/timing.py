@@ -37,9 +37,6 @@ def peak_while(work: Callable[[], object]) -> float:
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def side_by_side(work: str, ours: float, peer: float, target: float) -> None:
-    """Print one row: our time, the peer's, their ratio and the ratio aimed for."""
-    print(
-        f"| {work} | {ours * 1e3:.3g} ms | {peer * 1e3:.4g} ms | {peer / ours:.1f} | {target:g} |",
-        flush=True,
-    )
+def side_by_side(work: str, ours: float, peer: float) -> None:
+    """Print one row: our time, the peer's, and their ratio."""
+    print(f"| {work} | {ours * 1e3:.3g} ms | {peer * 1e3:.4g} ms | {peer / ours:.1f} |", flush=True)
