@@ -62,7 +62,8 @@ def generate(
         raise ValueError(
             f"--count can be up to {MAX_COUNT:,}. For more, run again with other seeds."
         )
-    files.check_writable(out, nodes or 0, edges or 0, layered=family == "airlines")
+    layered = family == "airlines"
+    files.check_writable(out, nodes or 0, edges or 6 * layered * (nodes or 0), layered=layered)
     _check_keywords(model, models[model], fixed)
     names = [f"{out.stem}-{k + 1}{out.suffix}" for k in range(count)] if count > 1 else [out.name]
     _check_free([out.with_name(name) for name in names], force)

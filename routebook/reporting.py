@@ -61,9 +61,12 @@ def report(
     network, shipped = open_network(files, family, reading)
     family = "highways" if isinstance(network, highways.HighwayNetwork) else "airlines"
     tell(f"Read as {family}: {_sizes(network)}")
+    for what, how in network.reading.items():
+        tell(f"{what:>11}: {how}")
     for fate, rows in network.accounting.items():
         tell(f"{rows:>11,} {fate}")
 
+    from lib.publish.wording import reworded
     from routebook import contents, report_page  # slow to import, so after any refusal
     from routebook.execute import execute
 
@@ -75,8 +78,12 @@ def report(
         folder.check_free([file.name for file in stage.iterdir()])
         parameters = {"size": size, "seed": seed, "network": source, "title": title}
         parameters |= {"tables": TABLES, "accounting": network.accounting}
+        parameters |= {"reading": network.reading}
         notebook = contents.read(BOOK / "reports" / f"{family}.md")
         notebook.metadata.pop("jupytext", None)  # the copy has no twin to keep in step
+        if isinstance(network, airlines.Multiplex):
+            for cell in notebook.cells:
+                cell.source = reworded(cell.source, network.noun)
         tell("Running the analysis")
         try:
             notebook = execute(notebook, parameters, stage, progress=progress)
@@ -110,7 +117,7 @@ def open_network(files: Files, family: str | None, reading: dict[str, Any]) -> t
 def _sizes(network: Network) -> str:
     if isinstance(network, airlines.Multiplex):
         airports, routes, layers = network.n_airports, network.n_routes, network.n_layers
-        return f"{airports:,} airports, {routes:,} routes, {layers:,} layers"
+        return f"{airports:,} {network.noun}, {routes:,} routes, {layers:,} layers"
     length = f"{network.lengths.sum():,.0f} km" if network.located else "no positions"
     return f"{network.n_cities:,} cities, {network.n_edges:,} roads, {length}"
 

@@ -270,12 +270,12 @@ class Multiplex:
 
     @property
     def noun(self) -> str:
-        """What the places are: "airports", unless their file showed no sign of that."""
+        """The places are "airports", unless their file showed no sign of that."""
         return self._noun
 
     @property
     def reading(self) -> dict[str, str]:
-        """How the files were read: their formats, the column for each role, the first links."""
+        """The files that were read and their formats, each role's column, and the first links."""
         return dict(self._reading)
 
     @property

@@ -31,6 +31,8 @@ def graph_tables(
     about = about or {}
     nodes = nodes | {end: {} for edge in edges for end in edge[:2] if end and end not in nodes}
     limits.check(origin, len(nodes), limits.GRAPH_NODES, "nodes in a graph file")
+    if kind != "multinet":  # which is limited by its lines
+        limits.check(origin, len(edges), limits.GRAPH_EDGES, "edges in a graph file")
     written = about.get("family") in ("airlines", "highways")  # as ``write`` marks its files
     bare = {node.removeprefix("n") for node in nodes}
     counted = any(bare == {str(k + first) for k in range(len(nodes))} for first in (0, 1))
@@ -88,7 +90,6 @@ def xml(path: Path, options: Options) -> list[Table]:
         raise damaged(path.name, "a graph in XML", error) from None
     if graph is None:
         raise ValueError(f"{path.name} is XML of the kind {root.tag!r}. Export GraphML or GeoJSON.")
-    limits.check(path.name, len(graph[1]), limits.GRAPH_EDGES, "edges in a graph file")
     tables = graph_tables(path.name, kind, *graph)
     tables[0].used.add("encoding")
     return tables

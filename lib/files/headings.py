@@ -65,7 +65,7 @@ _LAYERS = (
     "mode|relation|etype",
 )
 _NOUNS = {
-    "airports": f"{_AIRPORT}|iata|icao|flight|airline|uniquecarrier|usair|openflights",
+    "airports": f"{_AIRPORT}|iata|icao|flight|airline|aerolinea|uniquecarrier|usair",
     "cities": "(?<!rail)road|highway|street|motorway",
     "stations": f"(?<!sub)station|stop(?!s$)|{_STATION[13:]}|metro(?!p)|subway|tube|rail|tram",
 }

@@ -113,11 +113,7 @@ def _layer(table: Table, options: Options) -> pd.Series | None:
         cures = " or ".join(how(layer=h) for h in [*columns, ""])
         raise table.refusal(f"the layer could be any of {quoted(columns)}", f"Choose {cures}")
     layer = columns[heading]
-    if re.search(headings.CARRIER, headings.squash(heading)):  # which a grid may have too
-        ends = table.cells[table.roles.get("source", heading)].head(50).astype(str)
-        coded = ends.str.fullmatch("[A-Z][A-Z0-9]{2,3}").mean() > 0.8
-        table.noun = table.noun or headings.noun(table.headings) or ("airports" if coded else "")
-    elif "layer" not in headings.squash(heading):
+    if not re.search(f"layer|{headings.CARRIER}", headings.squash(heading)):
         if not options.layer and not table.exact and len(uses(layer)) > max(5, 0.8 * len(layer)):
             table.notes[f"columns that name each link, not its layer ({heading!r})"] = 1
             table.roles["layer"] = ""

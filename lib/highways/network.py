@@ -105,7 +105,7 @@ class HighwayNetwork:
 
     @property
     def reading(self) -> dict[str, str]:
-        """How the files were read: their formats, the column for each role, the first links."""
+        """The files that were read and their formats, each role's column, and the first links."""
         return dict(self._reading)
 
     @property

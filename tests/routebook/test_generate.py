@@ -36,6 +36,12 @@ def test_fitted_to_a_file(tmp_path):
     assert airlines.read(tmp_path / "a.graphml") == expected
 
 
+def test_too_many_routes_for_graphml(tmp_path, capsys):
+    sizes = ["--airports", 20_000, "--routes", 400_000]
+    assert generate("binball", *sizes, "--out", tmp_path / "a.graphml") == 1
+    assert "the limit is 300,000" in capsys.readouterr().err
+
+
 def test_side_files_are_replaced_only_by_force(tmp_path):
     (tmp_path / "a_airports.csv").write_text("mine")
     assert generate("binball", "--out", tmp_path / "a.csv") == 1
@@ -48,6 +54,7 @@ def test_side_files_are_replaced_only_by_force(tmp_path):
     ("arguments", "cause"),
     [
         (["nope"], "no model"),
+        (["gpn", "--count", 10**9], "up to 10,000"),
         (["gpn", "--layers", 3], "no layers"),
         (["gpn", "--cities", 4, "--roads", 7], "Cannot lay"),
         (["gpn", "--set", "speed=1"], "no keyword 'speed'"),

@@ -47,11 +47,14 @@ def test_highway_report_keeps_names_as_text_and_runs_again_elsewhere(tmp_path):
     assert snapshot(moved / "tables") == before
 
 
-def test_airline_report_of_one_layer_without_positions(tmp_path):
-    (tmp_path / "r.csv").write_text("origin;dest\nA;B\nB;A\nB;C\nB;=D\n")
+def test_report_of_one_metro_line_without_positions(tmp_path):
+    (tmp_path / "r.csv").write_text("layer;from_stop;to_stop\n1;A;B\n1;B;A\n1;B;C\n1;B;=D\n")
     assert main(["report", str(tmp_path / "r.csv"), "--out", str(tmp_path), "--size", "quick"]) == 0
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "Left out: the map" in page and "merged as repeats or return legs" in page
+    text = html.unescape(re.sub('"data:[^"]*"', "", page))
+    assert "4 stations" in text and "column 'from_stop'" in text
+    assert not re.search(r"(?i)\bair(ports?|lines?)\b", text)
 
 
 @pytest.mark.parametrize(
