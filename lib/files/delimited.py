@@ -92,7 +92,10 @@ def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = (
         kinds[names.index(weight)] = ""  # for pandas to read as numbers, if they are plain
     most = min(limits.ROWS, (limits.CELLS if wanted or width <= 9 else limits.PLACE_CELLS) // width)
     body = _Body(stream, dialect, table, first + bool(names), most)
-    table.cells = _cells(body.frame(kinds), kinds, width, table)
+    frame = body.frame(kinds)
+    table.cells = _cells(frame, kinds, width, table)
+    swallowed = body.n_rows + (not body.tail.endswith("\n")) - (len(frame) - 1)
+    table.notes["line breaks inside quoted cells"] = max(0, swallowed)
 
     *_, previous, last = ["", *body.tail.split("\n")]
     found, expected = len(dialect.split(last)), min(width, len(dialect.split(previous)))

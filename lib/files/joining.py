@@ -55,7 +55,9 @@ def _stacked(links: list[Table]) -> pd.DataFrame:
         return links[0].cells.copy(deep=False)
     parts = [table.cells.assign(layer=table.cells.get("layer", table.title)) for table in links]
     rows = pd.concat(parts, ignore_index=True).fillna({"weight": 1.0})
-    return rows.assign(**{name: renamed(rows[name]) for name in (*ENDS, "layer") if name in rows})
+    return rows.assign(
+        **{name: renamed(rows[name].astype(object)) for name in (*ENDS, "layer") if name in rows}
+    )
 
 
 def _one_list(lists: list[Table], found: Tables) -> Table | None:

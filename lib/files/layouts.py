@@ -64,6 +64,8 @@ def no_links(table: Table) -> ValueError:
 
 def _with_headings(table: Table, options: Options) -> Table:
     cells = table.cells
+    if cells.empty:
+        raise ValueError(f"{table.origin} has no rows.")
     while cells.shape[1] > 2 and (cells.iloc[:, -1] == "").all():
         cells = cells.iloc[:, :-1]
     if len(cells) > 4 and _gives_sizes(cells):
@@ -85,7 +87,7 @@ def _with_headings(table: Table, options: Options) -> Table:
 
     header = dict(enumerate(distinct(first)))
     headed = with_names(header, cells[1:])
-    if options.columns and width <= len(options.columns) <= table.cells.shape[1]:
+    if options.columns and width <= len(options.columns) <= table.cells.shape[1] + 1:
         names = dict(enumerate(distinct(options.columns)))
         table.used.add("columns")
         table.notes["first rows taken for a header"] = int(topped)

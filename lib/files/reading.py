@@ -55,7 +55,10 @@ def read(files: Sequence[File], options: Options, *, prefer: str = "") -> Tables
             name: f"{name} and another fit alike. Name the one to use." for name in fitting
         }
     found = network([])
-    found.notes.update(f"side files not used ({why})" for why in failures.values())
+    for name, why in failures.items():
+        found.notes[f"side files not used ({why})"] = 1
+        if siblings.belong_together(main.path, main.path.with_name(name)):
+            found.warnings.append(f"none has a position, as {name} was not used: {why.rstrip('.')}")
     return found
 
 

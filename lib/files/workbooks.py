@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ def sheets(path: Path, options: Options) -> list[Table]:
         merged = path.suffix.lower() != ".ods"  # there calamine cannot tell
         found = [book.get_sheet_by_name(name, load_merged_cells=merged) for name in titles]
         texts = {s.name: _as_text(s, s.merged_cell_ranges if merged else [], padded) for s in found}
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise damaged(path.name, "a workbook", error) from None
     if unknown := set(options.sheets or ()) - set(titles):
         raise ValueError(

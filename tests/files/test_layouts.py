@@ -250,11 +250,18 @@ def test_links_known_only_by_where_they_end(files):
 
 @pytest.mark.parametrize(
     "side",
-    [b"\xff\xfe\0", ",a,b\na,0,1\nb,1,0\n", "name,lat,lon\nAsh,1,2\nAsh,50,2\nBirch,3,4\n", "x\n"],
+    [b"\xff\xfe\0", "name,lat,lon\nAsh,1,2\nAsh,50,2\nBirch,3,4\n", "x\n"],
 )
 def test_a_file_that_lies_nearby_never_stops_a_reading(files, side):
-    roads = highways.read(files(roads_csv=LINKS, roads_cities_csv=side)[0])
+    with pytest.warns(UserWarning, match=r"roads_cities\.csv was not used"):
+        roads = highways.read(files(roads_csv=LINKS, roads_cities_csv=side)[0])
     assert (pairs(roads), roads.located) == (CHAIN, False)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_matrix_that_lies_nearby_is_passed_over(files):
+    path, _ = files(airport_pairs_csv=LINKS, airport_pairs_matrix_csv=ALONE["matrix"])
+    assert airlines.read(path).n_routes == 3
 
 
 def test_errors_of_a_spreadsheet_are_missing_values(files):

@@ -152,7 +152,7 @@ def test_refusals(files, text, cause):
     "ending",
     ["csv", "xlsx", "dat", "edges", "txt", "mpx", "graphml", "gml", "net", "geojson", "zip"],
 )
-@pytest.mark.parametrize("content", [b"", b" \n\n", bytes(range(256)) * 9, b"{[<*#", b"[1]"])
+@pytest.mark.parametrize("content", [b"", b" \n\n", bytes(range(256)) * 9, b"{[<*#", b"[1]", b";"])
 def test_empty_and_binary_files_get_one_line(files, ending, content):
     with pytest.raises(ValueError) as refusal:
         read_network(*files(**{f"x_{ending}": content}))
@@ -296,3 +296,8 @@ def test_a_footnote_is_not_a_route(files):
     )
     assert routes(air) == {("#1", "A", "B")}
     assert air.accounting["note: comment lines, skipped"] == 2
+
+
+def test_rows_that_a_stray_quotation_mark_swallows_are_counted(files):
+    air = airlines.read(*files(r_csv='from,to,note\nA,B,"x\nB,C,y\nC,D,z"\nD,A,\n'))
+    assert air.accounting["note: line breaks inside quoted cells"] == 2
