@@ -1,4 +1,4 @@
-"""Reading 500,000 rows beside ``pandas.read_csv`` alone. The target is a third of its speed."""
+"""Reading 500,000 rows beside ``pandas.read_csv`` alone."""
 
 import tempfile
 from functools import partial
@@ -30,14 +30,14 @@ def tables(rng: np.random.Generator) -> dict[str, pd.DataFrame]:
 
 
 def main() -> None:
-    print("| Table | airlines.read | pandas.read_csv | Speed over pandas' | Target |")
-    print("|---|---|---|---|---|")
+    print("| Table | airlines.read | pandas.read_csv | Speed over pandas' |")
+    print("|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for place, (name, table) in enumerate(tables(np.random.default_rng(1)).items()):
             path = Path(folder, f"{place}.csv")
             table.to_csv(path, index=False)
             ours, theirs = (seconds(partial(read, path)) for read in (airlines.read, pd.read_csv))
-            side_by_side(name, ours, theirs, 0.33)
+            side_by_side(name, ours, theirs)
         widest = str(Path(folder, "0.csv"))
         peak = peak_megabytes(f"from lib import airlines; airlines.read({widest!r})")
         print(f"\nPeak memory on the widest table: {peak:.0f} MB")

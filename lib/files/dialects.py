@@ -40,7 +40,9 @@ def dialect_of(lines: list[str], options: Options) -> Dialect:
         line = next(line for line in lines if line.startswith(header[0]) and header[1] in line)
         marks = [mark for mark in ",;\t|" if mark in line]  # blanks lie within its headings
     marks = [options.separator] if options.separator else marks or [","]
-    found = clevercsv.Sniffer().sniff("\n".join([*rows, ""]), delimiters=marks) if rows else None
+    sample = "\n".join([*rows, ""])
+    open_question = rows and (len(marks) > 1 or "'" in sample or "\\" in sample)
+    found = clevercsv.Sniffer().sniff(sample, delimiters=marks) if open_question else None
     if not found or found.delimiter not in marks:
         return Dialect(marks[0])
     # An apostrophe is part of a name, unless the rows are even only when it is a quotation mark.

@@ -51,7 +51,8 @@ def tables_in(path: Path, options: Options) -> list[Table]:
         raise ValueError(f"You may not read {path}.") from None
     found, failures = [], {}
     for table in tables:
-        table.path, table.title = path, table.title or siblings.stem(path.absolute())
+        table.path = path if table.path == Path() else table.path
+        table.title = table.title or siblings.stem(path.absolute())
         try:
             found.append(understood(table, options))
         except ValueError as error:
@@ -77,7 +78,9 @@ def _file(path: Path, options: Options) -> list[Table]:
     if zipped or start.startswith(b"\x1f\x8b"):
         with tempfile.TemporaryDirectory() as folder:
             _unpack(path, Path(folder), zipped=zipped)
-            return _folder(Path(folder), path.name, options)
+            tables = _folder(Path(folder), path.name, options)
+        # As if they had been unpacked where the archive is.
+        return [replace(t, path=path.with_name(t.path.name or path.name)) for t in tables]
     if start.startswith((b"\0\0\x27\x0a", b"SQLite format 3")):
         return maps.gis_tables(path, options)
     if path.name == "stop_times.txt":
@@ -171,4 +174,4 @@ def _muxviz(path: Path, text: str, options: Options) -> list[Table]:
         else:
             tables.append(table(edges, "source,target,weight"))
             tables[-1].cells["layer"] = label or tables[-1].path.stem
-    return tables
+    return [replace(each, path=path) for each in tables]

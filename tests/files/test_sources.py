@@ -246,3 +246,13 @@ def test_open_document_workbook(tmp_path):
     ends = [np.array(names, dtype=object) for names in (["A", "007"], ["007", "7"])]
     pyogrio.raw.write(tmp_path / "b.ods", None, ends, ["from", "to"], driver="ODS")
     assert highways.read(tmp_path / "b.ods").cities["name"].tolist() == ["007", "7", "A"]
+
+
+def test_packed_files_go_together_as_unpacked_ones_do(files, tmp_path, tmp_path_factory):
+    world = "iata,lat,lon\n" + "".join(f"A{k},{k / 10},1\n" for k in range(300))
+    routes, _ = files(routes_csv="airline,from,to\nX,A1,A2\n", airports_csv=world)
+    packed = shutil.make_archive(tmp_path_factory.mktemp("zip") / "all", "zip", tmp_path)
+    air = airlines.read(routes)
+    assert air.n_airports == 2 and air == airlines.read(packed) == airlines.read(tmp_path)
+    routes.with_suffix(".csv.gz").write_bytes(gzip.compress(routes.read_bytes()))
+    assert airlines.read(routes.with_suffix(".csv.gz")) == air
