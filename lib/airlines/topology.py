@@ -29,7 +29,7 @@ class Profile:
     hubs: pd.DataFrame
     """A row per hub, with its ``degree`` and its ``neighbors`` among the hubs alone."""
     hub_figures: pd.Series
-    """For the hub subnetwork, its distinct ``hubs``; their ``roles``, which count a hub once for each
+    """Of the subnetwork, its distinct ``hubs``; their ``roles``, which count a hub once for each
     of its layers; the ``shared`` part with more than one; ``density`` with repeated routes and
     ``simple_density`` without; and ``transitivity``. NaN where there are too few hubs."""
 
