@@ -66,7 +66,7 @@ def test_the_ledger_lists_every_finding_of_this_build(site):
     assert page.count("Verdict: <strong>") >= len({(one.key, one.subject) for one in found})
     not_run = [one for one in found if one.verdict == ledger.NOT_RUN]
     assert len({one.key for one in not_run}) <= 10 and all(one.figure for one in not_run)
-    assert ("judged on its twin" in page) == ("usatn" not in airlines.available())
+    assert ("<strong>USATN has not been fetched" in page) == ("usatn" not in airlines.available())
     assert page.count("<blockquote>") >= 20
     assert ("not run</strong>" in page) == (not {"eatn", "usatn"} <= set(airlines.available()))
     for one in found:
