@@ -38,6 +38,8 @@ def check_ends(table: Table, rows: pd.DataFrame, listed: Collection[str], option
     starts, stops = (uses(rows[end]) for end in ENDS)
     ends = starts.keys() | stops.keys()
     unlisted = ends.difference(listed)
+    if all(len(name) == 2 and name.isupper() for name in ends):
+        unlisted -= {"NA"}  # a code like the others
     for name in sorted(name for name in unlisted if name in _STAND_INS or "\n" in name):
         if "\n" in name:
             row = rows[ENDS].eq(name).any(axis=1).idxmax()
@@ -76,12 +78,12 @@ def check_ends(table: Table, rows: pd.DataFrame, listed: Collection[str], option
 
 def check_positions(found: Tables, table: Table, options: Options) -> None:
     """Forget a position of (0, 0) that stands for none, and refuse one far from all the rest."""
-    saved = table.exact and table.noun and not table.start  # a graph that ``write`` marked
-    if "lon" not in found.places or options.far == "keep" or saved:
+    # A saved table may since have been edited in a spreadsheet, so (0, 0) is still looked for.
+    if "lon" not in found.places or options.far == "keep" or (table.saved and not table.start):
         return
     zero, far = _stray(found.places)
     names = found.places.get("name", found.places.index)
-    if far.any() and not options.far and found.noun != "airports":  # a flight may go anywhere
+    if far.any() and not (options.far or table.saved or found.noun == "airports"):
         raise ValueError(
             f"{table.origin}: {quoted(names[far], 5)} would lie far from all the other places. "
             f"Mend the position, or forget it with {how(far='drop')}, or give {how(far='keep')}."
@@ -97,7 +99,8 @@ def _stray(places: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Which places lie at (0, 0) for want of a position, and which others far from all the rest."""
     points = earth.unit_vectors(places["lon"].to_numpy(), places["lat"].to_numpy())
     known = places["lon"].notna().to_numpy()
-    zero = ((places["lon"] == 0) & (places["lat"] == 0)).to_numpy()
+    # ``write`` spells a true position of (0, 0) with a longitude of -0.0.
+    zero = ((places["lon"] == 0) & (places["lat"] == 0) & ~np.signbit(places["lon"])).to_numpy()
     rest, none = points[known & ~zero], np.zeros(len(places), dtype=bool)
     if len(rest) < 2:
         return none, none

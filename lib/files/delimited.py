@@ -72,9 +72,8 @@ def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = (
         first, names, width = start_of(lines, dialect, options)
     limits.check(origin, width, limits.COLUMNS, "columns")
     names, blanks = distinct(map(unguarded, names)), dialect.separator == " "
-    table = Table(
-        origin, f"a table separated by {dialect.separator!r}", pd.DataFrame(), exact=written
-    )
+    table = Table(origin, f"a table separated by {dialect.separator!r}", pd.DataFrame())
+    table.exact = table.saved = written
     table.headings, table.used = names, {"separator", "encoding"}
     table.start = quoted([line for line in lines[first:] if line.strip()][:3])
     table.decimal = options.decimal or ("." if blanks else None)  # programs mark no thousands

@@ -6,8 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
-from lib.core import earth
+from lib.core import earth, land
 from lib.files.options import Options, how
 from lib.files.tables import KEY, Table
 
@@ -53,18 +57,29 @@ def in_degrees(xy: np.ndarray, crs: str | None, origin: str, rows: Sequence[Any]
     return xy
 
 
+def seem_swapped(cells: pd.DataFrame, crs: str) -> bool:
+    """Whether two columns of degrees put most places in the sea, but on land if swapped."""
+    if not system(crs).is_geographic:
+        return False
+    xy = (
+        cells.head(100).replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce").dropna()
+    )
+    countries = shapely.STRtree(list(land.outlines().values()))
+    given, swapped = (
+        len(set(countries.query(shapely.points(points), "dwithin", 0.2)[0]))
+        for points in (xy.to_numpy(float), xy.to_numpy(float)[:, ::-1])
+    )
+    return given < len(xy) / 4 and swapped > 3 * len(xy) / 4
+
+
 def shapes_in_degrees(shapes: np.ndarray, crs: str | None, origin: str) -> np.ndarray:
     """Flat copies of some geometries, in degrees."""
-    import shapely
-
     rows = shapely.get_coordinates(shapes, return_index=True)[1] + 1
     return shapely.transform(shapes, lambda xy: in_degrees(xy, crs, origin, rows))
 
 
 def from_text(table: Table, cells: pd.Series, options: Options) -> np.ndarray | None:
     """The geometries in a column of well-known text; None if their system is unknown."""
-    import shapely
-
     parts = cells.astype(str).str.extract(r"(?i)^'?(?:SRID=(\d+);)?([^']*)")
     codes = parts[0].dropna()
     crs = options.crs or (f"EPSG:{codes.iloc[0]}" if len(codes) else None)
@@ -78,8 +93,6 @@ def from_text(table: Table, cells: pd.Series, options: Options) -> np.ndarray | 
 
 def positions(points: np.ndarray, rows: pd.Index) -> dict[str, pd.Series]:
     """``lon`` and ``lat`` of some points."""
-    import shapely
-
     points = shapely.get_geometry(points, 0)
     return {
         "lon": pd.Series(shapely.get_x(points), rows),
@@ -89,8 +102,6 @@ def positions(points: np.ndarray, rows: pd.Index) -> dict[str, pd.Series]:
 
 def named_ends(rows: pd.DataFrame) -> pd.DataFrame | None:
     """The places that lines name as their ends, if each name keeps to about one spot."""
-    import shapely
-
     xy, line = shapely.get_coordinates(rows["shape"].to_numpy(), return_index=True)
     if len(set(line)) < len(rows):
         return None
@@ -112,9 +123,6 @@ def link_by_position(
     Without ``places``, they are the points where lines end or meet. The result is None if the
     lines do not run from place to place.
     """
-    import shapely
-    from scipy.spatial import KDTree
-
     parts, line = shapely.get_parts(lines, return_index=True)
     xy, part = shapely.get_coordinates(
         _noded(parts) if places is None else parts, return_index=True
@@ -144,8 +152,6 @@ def link_by_position(
 
 def _noded(parts: np.ndarray) -> np.ndarray:
     """The lines, with a vertex wherever another ends on them."""
-    import shapely
-
     ends = np.concatenate([shapely.get_point(parts, 0), shapely.get_point(parts, -1)])
     reach = np.degrees(SAME_KM / earth.RADIUS_KM)
     part, end = shapely.STRtree(ends).query(parts, "dwithin", reach)
@@ -158,10 +164,6 @@ def _noded(parts: np.ndarray) -> np.ndarray:
 
 def _junctions(points: np.ndarray, part: np.ndarray, end: np.ndarray) -> np.ndarray:
     """For each vertex, the number of the junction that it is, or -1."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-    from scipy.spatial import KDTree
-
     distinct, point = np.unique(points.round(5), axis=0, return_inverse=True)
     ends, n = np.unique(point[end]), len(distinct)
     near = KDTree(distinct[ends]).sparse_distance_matrix(

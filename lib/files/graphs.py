@@ -1,4 +1,4 @@
-"""Graph files: GraphML, GEXF, MATSim, GML, Matrix Market and NetworkX's lists of edges.
+"""Graph files: GraphML, GEXF, GML, Matrix Market and NetworkX's lists of edges.
 
 NetworkX's own readers refuse or misread sound files from graph-tool, igraph and Gephi: vectors,
 defaults for all, mixed directions, ``2e+06``. So XML goes through the standard library's parser.
@@ -53,7 +53,7 @@ def graph_tables(
     )
     if not edges:
         raise ValueError(f"{origin} has no edges. Is the file complete?")
-    shared: dict[str, Any] = {"exact": True, "decimal": "."}
+    shared: dict[str, Any] = {"exact": True, "decimal": ".", "saved": written}
     if written:
         usual = "airports" if about["family"] == "airlines" else "cities"
         shared |= {"noun": about.get("places", usual) or "", "title": str(about.get("name") or "")}
@@ -69,17 +69,13 @@ def graph_tables(
 
 
 def xml(path: Path, options: Options) -> list[Table]:
-    """The graph in GraphML, GEXF or MATSim's XML."""
+    """The graph in GraphML or GEXF."""
     limits.check_bytes(path.name, path.stat().st_size, "XML")
     content: str | bytes = path.read_bytes()  # which declare their own encoding
     if options.encoding:
         with delimited.opened(path, options.encoding) as stream:
             content = stream.read()
-    readers = {
-        "graphml": ("GraphML", _graphml),
-        "gexf": ("GEXF", _gexf),
-        "network": ("MATSim", _matsim),
-    }
+    readers = {"graphml": ("GraphML", _graphml), "gexf": ("GEXF", _gexf)}
     try:
         root = ElementTree.fromstring(content.lstrip())
         for element in root.iter():
@@ -156,17 +152,6 @@ def _gexf(root: ElementTree.Element) -> tuple[Nodes, Edges, dict[str, Any]]:
 
     nodes = {node.attrib["id"]: data(node) for node in root.iter("node")}
     return nodes, [(e.attrib["source"], e.attrib["target"], data(e)) for e in root.iter("edge")], {}
-
-
-def _matsim(root: ElementTree.Element) -> tuple[Nodes, Edges, dict[str, Any]]:
-    nodes = {
-        n.attrib["id"]: {axis: float(n.attrib[axis]) for axis in "xy"} for n in root.iter("node")
-    }
-    edges = [
-        (link.attrib.pop("from"), link.attrib.pop("to"), link.attrib) for link in root.iter("link")
-    ]
-    crs = root.findtext("attributes/attribute[@name='coordinateReferenceSystem']", "")
-    return nodes, edges, {"crs": crs.strip()} if "EPSG" in crs.upper() else {}
 
 
 def gml(text: str, origin: str, options: Options) -> list[Table]:

@@ -87,10 +87,10 @@ def _noun(tables: list[Table]) -> str:
     titles = [title for table in tables for title in (table.title, table.path.stem)]
     codes = headings.matching((h for t in tables for h in t.headings), "(iata|icao|airport).*")
     nouns = [*(table.noun for table in tables), *map(headings.noun, (roles, titles, codes))]
-    # A grid has carriers too, and a lorry an origin; but with codes of IATA's kind they are a sign.
+    # A grid has carriers too; but with codes of IATA's or ICAO's kind they are a sign.
+    flown = re.search(headings.CARRIER, headings.squash(tables[0].roles.get("layer", "")))
     ends = tables[0].cells.get("source", pd.Series()).head(50).astype(str)
-    flown = re.search(f"{headings.CARRIER}|origin", " ".join(map(headings.squash, roles)))
-    coded = ends.str.fullmatch("[A-Z][A-Z0-9]{2,3}").mean() > 0.8
+    coded = ends.str.fullmatch("[A-Z]{3,4}").mean() > 0.8 and "bus" not in " ".join(roles).lower()
     return next(filter(None, nouns), "airports" if flown and coded else "")
 
 

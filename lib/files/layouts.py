@@ -1,7 +1,9 @@
 """What a table holds; and layouts without a header: matrices, OpenFlights, lists of edges."""
 
+import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -45,8 +47,14 @@ def understood(table: Table, options: Options) -> Table:
 def no_links(table: Table) -> ValueError:
     """The error for a table in which no ends were recognised, with the likeliest cure."""
     values = {h: set(renamed(table.cells[h].head(5000))) - {""} for h in table.cells if h.strip()}
+    counter = {str(k) for k in range(len(table.cells) + 1)}  # row numbers overlap any numbers
+
+    def promise(pair: tuple[str, str]) -> tuple[bool, bool, int]:
+        common, first = len(values[pair[0]] & values[pair[1]]), values[pair[0]]
+        return common > 0, len(first) < len(table.cells) or not first <= counter, common
+
     pairs = [pair for pair in combinations(list(values)[:60], 2) if _alike(*map(values.get, pair))]
-    best = max(pairs, key=lambda p: len(values[p[0]] & values[p[1]]), default=("COLUMN", "COLUMN"))
+    best = max(pairs, key=promise, default=("COLUMN", "COLUMN"))
     cure = f"Name a link's ends, as in {how(source=best[0], target=best[1])}"
     if len(shared := set(table.headings) & set().union(*values.values())) > max(2, len(values) / 2):
         odd = quoted(h for h in table.headings[1:] if h not in shared)
@@ -114,6 +122,9 @@ def _with_headings(table: Table, options: Options) -> Table:
     layered = bool(siblings.beside(table.path, "layers"))
     ragged = (cells.iloc[:, :-1] == "").any(axis=None) and width > 2
     roles = None if ragged or options.columns else _edge_list(cells, values, numeric, layered)
+    if ragged and not options.columns and (cells[1:].iloc[:, -2] == "").mean() > 0.2:
+        cure = "Give a table with one link in each row, and any list of places as another file"
+        raise table.refusal("its rows differ in length, and can be read in several ways", cure)
     if roles is None:
         raise table.refusal(
             f"there is no header, and its {width} columns can be read in several ways",
@@ -143,6 +154,8 @@ def _edge_list(
     measured = width > 2 and all(numeric[2:]) and sizes[2] > max(10, len(cells) / 5) and not layered
     if measured and shared(0, 1) > max(0.4, 2 * shared(1, 2)):
         return [*ENDS, "weight"]
+    if width > 3 and not any(numeric[:2]) and all(numeric[2:4]) and shared(0, 1) > 0:
+        return ENDS  # two names, and then what was measured between them
     if not 3 <= width <= 5 or not (numeric[-1] or width == 3 or shared(1, 3) > 0):
         return None
     within = width > 3 and (cells[1].astype(str) == cells[3].astype(str)).mean()
@@ -190,8 +203,13 @@ def _readings(values: list[set[str]], numeric: list[bool]) -> str:
         return " or ".join(how(place_columns=listed(*order)) for order in orders)
     if len(values) == 2 and all(" " in name for name in values[0]):
         return f"{how(columns='source,target')}; or give {how(separator='space')}"
+    if len(values) == 1:
+        return how(separator=mode(re.findall(r"[^\w\s.\"']", "".join(sorted(values[0]))) or ";"))
     forms = [listed(*ENDS), listed("layer", *ENDS)][: len(values) - 1]
-    return " or ".join(how(columns=form) for form in forms) or how(separator=";")
+    overlaps = [len(a & b) if _alike(a, b) else 0 for a, b in pairwise(values)]
+    if (first := int(np.argmax(overlaps))) > 1 and not numeric[first]:
+        forms.insert(0, listed(*skips[:first], *ENDS))
+    return " or ".join(how(columns=form) for form in forms)
 
 
 def _alike(first: set[str] | None, second: set[str] | None) -> bool:

@@ -8,51 +8,33 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from lib.files import geometry, headings, limits
-from lib.files.graphs import graph_tables
 from lib.files.options import Options, quoted
-from lib.files.tables import Table, damaged, identifier, records
+from lib.files.tables import Table, damaged, records
 
 
 def json_tables(text: str, origin: str, options: Options) -> list[Table]:
-    """GeoJSON; or nodes and links as NetworkX, D3 and Cytoscape write them; or a list of rows."""
+    """GeoJSON; or lists of rows, which are tables like any other."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise damaged(origin, "JSON", error) from None
-    if isinstance(document, dict) and {"features", "geometry", "coordinates", "geometries"} & set(
-        document
-    ):
+    members = document if isinstance(document, dict) else {"": document}
+    if {"features", "geometry", "coordinates", "geometries"} & set(members):
         return _geojson(document, origin, options)
-    members = document.get("elements", document) if isinstance(document, dict) else document
     lists = {
-        name: [row["data"] if isinstance(row.get("data"), dict) else row for row in rows]
-        for name, rows in (members if isinstance(members, dict) else {"": members}).items()
+        name: rows
+        for name, rows in members.items()
         if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)
     }
     if not lists:
         raise ValueError(
             f"{origin} is JSON, but has no list of links. Save GeoJSON, GraphML or CSV."
         )
-    nodes, edges = lists.get("nodes", []), lists.get("links", lists.get("edges", []))
-    if nodes and edges and all({"source", "target"} <= set(edge) for edge in edges):
-        links = [(identifier(edge["source"]), identifier(edge["target"]), edge) for edge in edges]
-        ends = {end for link in links for end in link[:2]}
-        ids = [identifier(node.get("id", k)) for k, node in enumerate(nodes)]
-        if ends <= set(ids) and len(set(ids)) == len(ids):
-            facts = [{k: v for k, v in node.items() if k != "id"} for node in nodes]
-            return graph_tables(
-                origin, "JSON of nodes and links", dict(zip(ids, facts, strict=True)), links
-            )
     return [
-        Table(
-            f"{origin}, list {name!r}" if name else origin,
-            "JSON",
-            records(rows),
-            title=name,
-            decimal=".",
-        )
+        Table(f"{origin}, list {name!r}", "JSON", records(rows), title=name, decimal=".")
         for name, rows in lists.items()
     ]
 
@@ -60,7 +42,6 @@ def json_tables(text: str, origin: str, options: Options) -> list[Table]:
 def gis_tables(path: Path, options: Options) -> list[Table]:
     """The layers of a shapefile or GeoPackage."""
     import pyogrio
-    import shapely
 
     limits.check_bytes(path.name, path.stat().st_size, "map")
     tables = []
@@ -96,8 +77,6 @@ def gis_tables(path: Path, options: Options) -> list[Table]:
 
 
 def _geojson(document: dict[str, Any], origin: str, options: Options) -> list[Table]:
-    import shapely
-
     try:
         features = document.get(
             "features", [document if "geometry" in document else {"geometry": document}]
@@ -125,7 +104,8 @@ def _geojson(document: dict[str, Any], origin: str, options: Options) -> list[Ta
     for table in tables:
         table.title = str(document.get("name") or "")
         if properties[0].get("node") == 0 or "family" in document:  # as ``write`` has it
-            table.exact, table.noun = True, str(document.get("places", "cities"))
+            table.exact = table.saved = True
+            table.noun = str(document.get("places", "cities"))
             if table.holds == "links" and "layer" in table.cells:
                 table.roles["layer"] = "layer"
     return tables
@@ -133,7 +113,6 @@ def _geojson(document: dict[str, Any], origin: str, options: Options) -> list[Ta
 
 def _shapes(member: dict[str, Any] | None) -> Iterator[Any]:
     """The geometries in a member of GeoJSON. A position's third and fourth numbers are dropped."""
-    import shapely
 
     def flat(items: list[Any]) -> list[Any]:
         return [flat(item) for item in items if item] if isinstance(items[0], list) else items[:2]
@@ -158,8 +137,6 @@ def _features(
     options: Options,
 ) -> list[Table]:
     """A table of the lines and one of the points."""
-    import shapely
-
     shapes[shapely.is_empty(shapes)] = None
     limits.check(origin, len(shapes), limits.GRAPH_EDGES, "features")
     shapes = geometry.shapes_in_degrees(shapes, crs, origin)

@@ -88,9 +88,13 @@ class Options:
 
 def how(**values: str) -> str:
     """How to give these options, on the command line and in Python."""
-    flags = " ".join(f"--{name.replace('_', '-')} {shlex.quote(v)}" for name, v in values.items())
+    flags = " ".join(_flag(name, value) for name, value in values.items())
     keywords = ", ".join(f'{name}="{value}"' for name, value in values.items())
     return f"{flags} (in Python, {keywords})"
+
+
+def _flag(name: str, value: str) -> str:
+    return f"--{name.replace('_', '-')}{'=' if value[:1] == '-' else ' '}{shlex.quote(value)}"
 
 
 def quoted(values: Iterable[object], most: int = 60) -> str:

@@ -106,6 +106,10 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
     drawing = table.drawn and all(plane) and _in_unit_square(cells[plane])
     if crs and all(plane) and not (options.lon or drawing or "lon" in table.roles):
         table.roles |= {"lon": plane[0], "lat": plane[1]}
+        if not table.crs and geometry.seem_swapped(cells[plane], crs):
+            cures = (how(lon=x, lat=y) for x, y in (plane[::-1], plane))
+            cause = f"the places lie in the sea, but on land if {plane[0]!r} is the latitude"
+            raise table.refusal(cause, f"Choose {' or '.join(cures)}")
     elif not options.crs:
         crs = None  # columns called lon and lat hold degrees, whatever x and y hold
     lon, lat = (_column(table, cells, axis, options) for axis in ("lon", "lat"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from lib.files import siblings, sources, transport
 from lib.files.joining import joined
@@ -87,8 +88,8 @@ def _named_tables(files: Sequence[File], options: Options) -> list[Table]:
         raise ValueError("Give the paths of one or more files, each as its own argument.")
     paths = list(dict.fromkeys(map(Path, files)))
     # These are read with stop_times.txt, or not needed: OpenFlights' layers go by their codes.
-    feeds = {path.parent for path in paths if path.name == "stop_times.txt"}
-    spare = [p for p in paths if p.parent in feeds and p.stem in transport.GTFS_FILES]
+    feeds = {path.parent for path in paths if path.name.lower() == "stop_times.txt"}
+    spare = [p for p in paths if p.parent in feeds and p.stem.lower() in transport.GTFS_FILES]
     paths = [p for p in paths if p not in spare and p.name != "airlines.dat"] or paths
     apart = options.place_columns or options.place_separator or options.place_encoding
     last = _place_tables if apart and len(paths) > 1 else sources.tables_in
@@ -108,8 +109,6 @@ def _check_fit(places: Table, links: Table) -> None:
         ends = set(uses(*(links.cells[end] for end in ENDS)))
         fits = 2 * coverage(places, ends) >= len(ends)
     else:
-        import shapely
-
         area = shapely.box(*shapely.total_bounds(links.cells["shape"].to_numpy())).buffer(0.1)
         xy = places.cells.reindex(columns=["lon", "lat"]).to_numpy().T
         fits = shapely.contains_xy(area, *xy).sum() > 1

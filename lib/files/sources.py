@@ -25,10 +25,12 @@ _TEXTS = (  # the signature, the reader, and the kind of file for its limit
     (r"(?i)\s*%+MatrixMarket", graphs.matrix_market, "table"),
     (r"(#.*\n)*\S+[ ,\t]\S+[ ,\t]\{('.*)?\}\s", graphs.networkx_edges, "table"),
     (r"(?ms).*?^<(NUMBER OF (NODES|LINKS)|END OF METADATA)>", transport.tntp, "graph"),
-    (r"TMG \d", transport.tmg, "graph"),
-    (r"(c\b.*\n)*p sp \d", transport.dimacs, "graph"),
-    (r"(?ms).*?^(function )?mpc(\.\w+)?\s*=", transport.matpower, "graph"),
 )
+_FOREIGN = {  # these would pass for tables
+    "a Travel Mapping graph (TMG)": r"TMG \d",
+    "a DIMACS graph": r"(c\b.*\n)*p (sp|edge|max|min) \d",
+    "a MATPOWER case": r"(?ms).*?^(function )?mpc(\.\w+)?\s*=",
+}
 _BY_ENDING = {".mpx": sections.multinet, ".tntp": transport.tntp}  # these may lack a signature
 _UNREAD = {
     ".7z .rar .tar .tgz .bz2 .xz": "Unpack it first",
@@ -83,7 +85,7 @@ def _file(path: Path, options: Options) -> list[Table]:
         return [replace(t, path=path.with_name(t.path.name or path.name)) for t in tables]
     if start.startswith((b"\0\0\x27\x0a", b"SQLite format 3")):
         return maps.gis_tables(path, options)
-    if path.name == "stop_times.txt":
+    if path.name.lower() == "stop_times.txt":
         return transport.gtfs(path.parent, path.name, options)
     if re.match(rb"\W*<(\?xml|!--|!DOCTYPE|graphml|gexf|network)", start.replace(b"\0", b"")):
         return graphs.xml(path, options)
@@ -91,6 +93,8 @@ def _file(path: Path, options: Options) -> list[Table]:
     with delimited.opened(path, options.encoding) as stream:
         head = stream.read(5000) + "\n"
         stream.seek(0)
+        if foreign := [name for name, sign in _FOREIGN.items() if re.match(sign, head)]:
+            raise ValueError(f"{path.name} is {foreign[0]}. Save its links and places as CSV.")
         known = [(read, kind) for sign, read, kind in _TEXTS if re.match(sign, head)]
         read, kind = known[0] if known else (_BY_ENDING.get(path.suffix.lower()), "graph")
         if read:
@@ -109,7 +113,9 @@ def _unpack(path: Path, folder: Path, *, zipped: bool) -> None:
         if zipped:
             with zipfile.ZipFile(path) as archive:
                 # GTFS's drawing of its routes is large, and of no use here.
-                members = [m for m in archive.infolist() if not m.filename.endswith("shapes.txt")]
+                members = [
+                    m for m in archive.infolist() if m.filename[-10:].lower() != "shapes.txt"
+                ]
                 limits.check_bytes(path.name, sum(m.file_size for m in members), "table")
                 archive.extractall(folder, members)
         else:
@@ -124,7 +130,7 @@ def _unpack(path: Path, folder: Path, *, zipped: bool) -> None:
 def _folder(folder: Path, origin: str, options: Options) -> list[Table]:
     """The one network in a folder, with the lists of places and layers that are there."""
     files = [file for file in sorted(folder.rglob("[!.~]*")) if file.is_file()]
-    if len(feeds := [file for file in files if file.name == "stop_times.txt"]) == 1:
+    if len(feeds := [file for file in files if file.name.lower() == "stop_times.txt"]) == 1:
         return transport.gtfs(feeds[0].parent, origin, options)
     chosen = [file for file in files if file.name in (options.sheets or ())]
     others = re.compile(r"(?i)read_?me|licen[cs]e|.*\.(zip|shp\.xml|gz\.gz)$")

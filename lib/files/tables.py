@@ -56,6 +56,8 @@ class Table:
     decimal: str | None = None
     exact: bool = False
     """Whether the format defines the names, so that none is a slip or a stand-in."""
+    saved: bool = False
+    """Whether ``write`` made it, so that its positions need no checking."""
     directory: bool = False
     """Whether it lists places whether or not they belong to this network."""
     gathered: bool = False

@@ -1,15 +1,13 @@
-"""Formats of transport research: GTFS, TNTP, TMG, DIMACS and MATPOWER."""
+"""Formats of transport research: GTFS and TNTP."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from lib.files import delimited, headings, numbers
-from lib.files.graphs import Edges, Nodes, graph_tables
 from lib.files.links import successive
 from lib.files.options import Options, quoted
 from lib.files.tables import ENDS, Table, damaged, renamed
@@ -22,12 +20,13 @@ GTFS_FILES = (
 
 def gtfs(folder: Path, origin: str, options: Options) -> list[Table]:
     """Links between the successive stops of each trip, with stops merged by parent station."""
+    paths = {path.name.lower(): path for path in folder.iterdir()}
 
     def part(name: str, needed: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
-        path, wanted = folder / f"{name}.txt", [*needed, *optional]
-        if name in ("stop_times", "stops", "trips") and not path.is_file():
-            raise ValueError(f"{origin}: a GTFS feed needs {path.name} beside stop_times.txt.")
-        if name != "stop_times" and (not path.is_file() or path.stat().st_size < 9):
+        path, wanted = paths.get(f"{name}.txt"), [*needed, *optional]
+        if not path and name in ("stops", "trips"):
+            raise ValueError(f"{origin}: a GTFS feed needs {name}.txt beside stop_times.txt.")
+        if not path or (name != "stop_times" and path.stat().st_size < 9):
             return pd.DataFrame(columns=wanted, dtype=str)
         with delimited.opened(path, options.encoding) as stream:
             # The header is the line that has this heading.
@@ -117,36 +116,3 @@ def tntp(text: str, origin: str, options: Options) -> list[Table]:
     cells = cells.iloc[:, : len(names)].set_axis(names[: cells.shape[1]], axis=1)
     roles = {"source": names[0], "target": names[1], "layer": ""}
     return [Table(origin, "TNTP", cells, "links", roles, noun="cities", exact=True, decimal=".")]
-
-
-def tmg(text: str, origin: str, options: Options) -> list[Table]:
-    """A Travel Mapping graph: its sizes, then vertices with positions, then edges."""
-    rows = [line.split() for line in text.split("\n")[1:] if line.strip()]
-    try:
-        n, m = map(int, rows[0][:2])
-        nodes: Nodes = {
-            str(k): {"name": name, "lat": float(lat), "lon": float(lon)}
-            for k, (name, lat, lon) in enumerate(rows[1 : n + 1])
-        }
-        edges: Edges = [(rows[k][0], rows[k][1], {}) for k in range(n + 1, n + 1 + m)]
-    except (IndexError, ValueError) as error:
-        raise damaged(origin, "TMG", error) from None
-    return [replace(table, noun="cities") for table in graph_tables(origin, "TMG", nodes, edges)]
-
-
-def dimacs(text: str, origin: str, options: Options) -> list[Table]:
-    """The arcs of a graph for the DIMACS shortest-path challenge."""
-    arcs = re.findall(r"(?m)^a\s+(\d+)\s+(\d+)\s+(\S+)", text)
-    return graph_tables(origin, "DIMACS", {}, [(u, v, {"length": length}) for u, v, length in arcs])
-
-
-def matpower(text: str, origin: str, options: Options) -> list[Table]:
-    """The buses and branches of a MATPOWER case, in service or not."""
-    text, rows = re.sub("%.*", "", text), {}
-    for name in ("bus", "branch"):
-        if not (block := re.search(rf"mpc\.{name}\s*=\s*\[([^\]]*)\]", text)):
-            raise damaged(origin, "a MATPOWER case", f"it lacks mpc.{name}")
-        found = (row.replace(",", " ").split() for row in re.split("[;\n]", block[1]))
-        rows[name] = [row for row in found if len(row) > 1]
-    edges: Edges = [(row[0], row[1], {"rateA": "".join(row[5:6])}) for row in rows["branch"]]
-    return graph_tables(origin, "MATPOWER", {row[0]: {} for row in rows["bus"]}, edges)

@@ -161,7 +161,11 @@ def _attribute(value: object) -> str:
 
 
 def _plain(places: pd.DataFrame) -> pd.DataFrame:
-    """The table with no population that reads like 1.234, which could be over a thousand."""
+    """The table without 1.234, which could be over a thousand, and (0, 0), which could be none."""
+    if {"lon", "lat"} <= set(places):
+        places = places.assign(
+            lon=places["lon"].mask(places[["lon", "lat"]].eq(0).all(axis=1), -0.0)
+        )
     if "population" not in places or places["population"].dtype.kind != "f":
         return places
     texts = places["population"].map(repr, na_action="ignore").astype(str)

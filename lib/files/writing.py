@@ -66,7 +66,7 @@ def write(network: Tables, path: File) -> None:
     with replacing.staged(path.parent, check_side_files) as stage:
         try:
             _WRITERS[path.suffix.lower()](network, stage / path.name)
-            _compare(network, read([stage / path.name], Options(far="keep")))
+            _compare(network, read([stage / path.name], Options()))
         except ValueError as error:
             other = "CSV" if path.suffix.lower() == ".graphml" else "GraphML"
             raise ValueError(

@@ -97,7 +97,6 @@ LOCATED = {
     ),
     "own positions": (links("from,to,lat1,lon1,lat2,lon2", "{a},{b},{y},{x},{Y},{X}"),),
     "drawn": (links("from,to,wkt", '{a},{b},"LINESTRING ({x} {y}, {X} {Y})"'),),
-    "TMG": ("TMG 1.0 simple\n4 3\n" + places("", "{a} {y} {x}") + links("", "{i} {j} R1", 0),),
 }
 
 
@@ -121,8 +120,9 @@ ALONE = {
     + places("", 'node [ id {k} label "{a}" In-Degree 1 ]')
     + links("", "edge [ source {i} target {j} ]", 0)
     + "]",
-    "JSON": '{"nodes": [' + places("", '{{"name": "{a}"}},')[:-2] + '], "links": ['
-    + links("", '{{"source": {i}, "target": {j}}},', 0)[:-2] + "]}",
+    "JSON": '{"nodes": [' + places("", '{{"id": "{a}"}},')[:-2] + '], "links": ['
+    + links("", '{{"source": "{a}", "target": "{b}"}},')[:-2] + "]}",
+    "measurements after the names": links("", "{a} {b} 15 45 R_1"),
     "rows of JSON": "[" + links("", '{{"from": "{a}", "to": "{b}"}},')[:-2] + "]",
     "backslashes": links('"Source";"Target";"Note"', '"{a}";"{b}";"the \\"old\\"; road"'),
 }  # fmt: skip
@@ -138,16 +138,11 @@ BY_NUMBER = {
     "Matrix Market": links("%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3", "{j} {i}"),
     "one percent": links("%MatrixMarket matrix coordinate real general\n% a\n4 4 3", "{j} {i} 2.5"),
     "bare matrix": "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n",
-    "DIMACS": links("c a comment\np sp 4 3", "a {i} {j} 803"),
-    "MATPOWER": "function mpc = case4\nmpc.bus = [\n" + places("", "\t{i}\t1\t0;")
-    + "];\n% fbus tbus\nmpc.branch = [\n" + links("", "\t{i}\t{j}\t0.1;") + "];\n",
     "TNTP": links(
         "<NUMBER OF LINKS> 3\n<ORIGINAL HEADER>~ \tInit node \tTerm node \t;\n<END OF METADATA>\n\n"
         "~\tinit_node\tterm_node\tcapacity\t;",
         "\t{i}\t{j}\t900\t;",
     ),
-    "MATSim": "<network><nodes>" + places("", '<node id="{i}" x="{x}" y="{y}"/>') + "</nodes>"
-    + "<links>" + links("", '<link id="{k}" from="{i}" to="{j}"/>') + "</links></network>",
     "sizes first": "4 6\n" + links("", "{i} {j}\n{j} {i}"),
     "numbered edges": "0 1 2 0.5\n1 2 3 0.5\n2 3 4 0.5\n3 4 3 0.5\n4 3 2 0.5\n5 2 1 0.5\n",
     "KONECT": links("% sym unweighted\n% 3 4 4", "{i}\t{j} "),
@@ -171,7 +166,8 @@ CURED = {
     "another column": [LINKS, places("id,lon,lat,who", "k{k},{x},{y},{a}")],
     "stops in order": [places("station,line,km,lat,lon", "{a},1,{k},{y},{x}")],
     "timetable": [places("train,seq,station,source,destination", "1,{k},{a},Ash,Dale")],
-    "no header": [links("", "{a} {b} 15 45 R_1")],
+    "no header": [links("", "{a} {b} R_1 15 x")],
+    "ends in later columns": [links("", "R{k} main {a} {b} 1.5")],
     "places without a header": [LINKS, places("", "{a} {y} {x}")],
     "two layers": [links("carrier,airline,from,to", "X,{k},{a},{b}")],
     "two populations": [LINKS, places("name,pop2010,pop2020", "{a},1,2")],
@@ -201,9 +197,14 @@ def test_the_first_cure_that_a_refusal_offers_works(files, name):
         ("1 2 10 5\n1 3 12 6\n2 3 7 4\n", "several ways"),
         ("1 2 3 4\n2 1\n3 1 4\n4 1 3\n", "several ways"),
         (links("", "{a} {b} 15 45 R_1,_2"), "--separator space"),
+        ("4 3\n" + places("", "{i} {a}") + "9 St Elm Park\n" + links("", "{i} {j} 5"), "in length"),
+        ("TMG 1.0 simple\n4 3\n" + places("", "{a} {y} {x}") + links("", "{i} {j} R1"), "TMG"),
+        (links("c a comment\np sp 4 3", "a {i} {j} 803"), "DIMACS"),
+        ("function mpc = case4\nmpc.branch = [\n" + links("", "{i} {j} 0.1;"), "MATPOWER"),
+        ('<network><nodes><node id="1"/></nodes></network>', "Export GraphML"),
         ('{"a": 1}', "is JSON, but has no list of links"),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_what_cannot_be_a_network_is_refused(files, text, cause):
     with pytest.raises(ValueError, match=cause):
@@ -358,3 +359,43 @@ def test_too_few_positions(files):
     with pytest.raises(ValueError, match="no position") as refusal:
         highways.read(*paths)
     assert pairs(highways.read(*paths, **cures(refusal)[0])) == CHAIN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "origin,destination\nASHF,BIR\nBIR,CED\n",
+        "bus0,bus1,carrier\nASH1,BIR1,AC\nBIR1,CED1,AC\n",
+        "bus0,bus1,carrier\nASH,BIR,AC\nBIR,CED,AC\n",
+    ],
+)
+def test_short_codes_are_no_evidence_of_airports(files, text):
+    assert isinstance(read_network(*files(x_csv=text)), highways.HighwayNetwork)
+
+
+def test_na_among_codes_of_two_letters_is_a_place(files):
+    assert read_network(*files(x_csv="from,to\nMA,NA\nNA,BE\n")).n_edges == 2
+
+
+def test_row_numbers_are_not_offered_as_ends(files):
+    paths = files(x_csv="k,p,q\n1,1,2\n2,1,3\n3,2,4\n4,3,4\n")
+    with pytest.raises(ValueError) as refusal:
+        read_network(*paths)
+    assert cures(refusal)[0] == {"source": "p", "target": "q"}
+
+
+def test_an_unusual_separator_is_offered(files):
+    paths = files(x_txt=links("", "{a}:{b}:1.5") + "Ash:Birch:1.5\n")
+    with pytest.raises(ValueError) as refusal:
+        read_network(*paths)
+    assert pairs(read_network(*paths, **cures(refusal)[0])) == CHAIN
+
+
+def test_x_and_y_that_lie_on_land_only_the_other_way_round(files):
+    right = [spot[1:] for spot in SPOTS]
+    paths = files(a_csv=LINKS, b_csv=places("name,x,y", "{a},{x},{y}"))
+    assert positions(highways.read(*paths, crs="EPSG:4326")) == right
+    paths = files(a_csv=LINKS, b_csv=places("name,x,y", "{a},{y},{x}"))
+    with pytest.raises(ValueError, match="in the sea") as refusal:
+        highways.read(*paths, crs="EPSG:4326")
+    assert positions(highways.read(*paths, crs="EPSG:4326", **cures(refusal)[0])) == right

@@ -256,3 +256,9 @@ def test_packed_files_go_together_as_unpacked_ones_do(files, tmp_path, tmp_path_
     assert air.n_airports == 2 and air == airlines.read(packed) == airlines.read(tmp_path)
     routes.with_suffix(".csv.gz").write_bytes(gzip.compress(routes.read_bytes()))
     assert airlines.read(routes.with_suffix(".csv.gz")) == air
+
+
+def test_gtfs_named_in_capitals(files, tmp_path):
+    paths = files(**{name.replace("_txt", "_TXT"): text for name, text in FEED.items()})
+    assert read_network(tmp_path) == read_network(*paths)
+    assert read_network(tmp_path).layers == ("Blue", "Red")

@@ -155,3 +155,18 @@ def test_uunet_opens_our_mpx(tmp_path, air):
     assert (multinet.num_actors(theirs), multinet.num_edges(theirs)) == (4, 3)
     multinet.write(theirs, str(tmp_path / "back.mpx"))
     assert airlines.read(tmp_path / "back.mpx").sizes == air.sizes
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("spot", [(-157.9, 21.3), (0, 0)])
+def test_a_saved_network_with_one_distant_place_opens_with_no_option(tmp_path, spot):
+    england = highways.load("england")
+    cities = england.cities.copy()
+    cities.loc[5, ["lon", "lat"]] = spot
+    roads = highways.HighwayNetwork(cities, england.edges)
+    edges = np.insert(england.edges, 0, 0, axis=1)
+    rail = airlines.Multiplex(edges, cities.set_axis(cities.index.astype(str)), noun="stations")
+    for network, more in ((roads, []), (rail, ["edges", "mpx"])):
+        for ending in ["csv", "graphml", "geojson", *more]:
+            network.write(path := tmp_path / f"n{len(more)}.{ending}")
+            assert read_network(path) == network
