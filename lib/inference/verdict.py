@@ -88,7 +88,7 @@ class Verdict:
         """The share of resamples, of replicas and search, in which each model is the choice."""
         if self.classifier is None:
             raise ValueError("The paper's choice needs two or more models, all of them random.")
-        choices = self._reruns(list(self.fits))["choice"]
+        choices = self._reruns(list(self.fits))["choice"].rename(None)
         return choices.value_counts(normalize=True).reindex(list(self.fits), fill_value=0.0)
 
     def describe(self, label: Callable[[str], str] = str) -> str:

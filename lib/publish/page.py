@@ -66,7 +66,9 @@ def conclude(verdict: Verdict, labels: Mapping[str, str]) -> None:
         nearest = verdict.table["distance"].idxmin()
         if blamed := [labels.get(name, name) for name in verdict.tests[nearest].blamed[:3]]:
             worst = literal(listing(blamed).lower())
-            text += f" {literal(style.label(nearest))} is furthest out on {worst}."
+            text += (
+                f" Even {literal(style.label(nearest))}, the least distant, is far out on {worst}."
+            )
     say(text)
 
 
