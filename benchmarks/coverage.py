@@ -29,7 +29,9 @@ def covered(job: tuple[inference.Fit, int, dict]) -> pd.Series:
 
 
 def errors(seed: int) -> pd.DataFrame:
-    return inference.compare(ENGLAND, replicas=100, search_replicas=20, seed=seed).table
+    roads = inference.compare(ENGLAND, replicas=100, search_replicas=20, seed=seed)
+    air = inference.compare(airlines.load("us-2026"), "market", replicas=25, budget=800, seed=seed)
+    return pd.concat([roads.table, air.table])
 
 
 if __name__ == "__main__":
@@ -37,7 +39,7 @@ if __name__ == "__main__":
         hits = pd.DataFrame(inference.spread(covered, [(truth, k, search) for k in range(times)]))
         for parameter, hit in hits.items():
             print(f"| {truth.name} | {parameter} | {hit.sum()} of {times} |", flush=True)
-    for model, rows in pd.concat(inference.spread(errors, range(40))).groupby("model"):
+    for model, rows in pd.concat(inference.spread(errors, range(30))).groupby("model"):
         usual = rows["error"].mean()
         hit = (rows["error_low"] <= usual) & (usual <= rows["error_high"])
-        print(f"| {model} | error on England, mean over seeds | {hit.sum()} of {len(hit)} |")
+        print(f"| {model} | error, mean over seeds | {hit.sum()} of {len(hit)} |")

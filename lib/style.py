@@ -28,7 +28,7 @@ _MODELS = {
     "rng": ("#999933", "<"),
     "gabriel": ("#882255", ">"),
     "gastner_newman": ("#44AA99", "P"),
-    "random_delaunay": ("#BBBBBB", "p"),
+    "random_delaunay": ("#5B7F95", "p"),
     "greedy_spanner": ("#CC6677", "h"),
     "schultz": ("#DDAA33", "d"),
     "detour": ("#6A3D9A", "D"),

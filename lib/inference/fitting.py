@@ -273,7 +273,7 @@ def _search(
         parameters={**start.parameters, **values(best)},
         trials=pd.concat(log.rounds),
         trial_means=log.means(list(log.replicas))[log.objective.columns],
-        search=Search(free, log.objective, replicas, log.luck(rng)),
+        search=Search(free, log.objective, replicas, log.luck(rng, wandered=not on_grid)),
     )
 
 

@@ -73,10 +73,11 @@ class Trials:
         rows = [self.replicas[number].mean(axis=0) for number in numbers]
         return pd.DataFrame(np.array(rows), index=numbers, columns=self.real.index)
 
-    def luck(self, rng: np.random.Generator) -> pd.DataFrame:
+    def luck(self, rng: np.random.Generator, *, wandered: bool) -> pd.DataFrame:
         """How the fitted model's mean measurements would shift, had the search used other seeds.
 
-        Each row resamples the seeds, and so may choose another of the points tried.
+        Each row resamples the seeds, and so may choose another of the points tried. A search that
+        ``wandered`` might have missed any of them, so each row then chooses among a random half.
         """
         means = self.means(list(self.replicas))
         replicas = np.array(list(self.replicas.values()))
@@ -84,7 +85,9 @@ class Trials:
         weights = rng.multinomial(n, np.full(n, 1 / n), size=REPEATS) / n
         again = np.tensordot(weights, replicas, (1, 1)).reshape(-1, len(self.real))
         found = self._scores(pd.DataFrame(again, columns=self.real.index, copy=False))
-        chosen = found.reshape(REPEATS, -1).argmin(axis=1)
+        found = found.reshape(REPEATS, -1)
+        missed = wandered & (rng.random(found.shape) < 0.5)
+        chosen = np.where(missed, np.inf, found).argmin(axis=1)
         return (means.iloc[chosen] - means.iloc[self._scores(means).argmin()]).reset_index(
             drop=True
         )

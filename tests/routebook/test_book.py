@@ -125,7 +125,7 @@ def test_an_error_has_one_value_on_every_page(site):
         cell(site, "reports/england", "fitted parameters", "GPN", 3),
     ]
     assert len(set(england_gpn)) == 1
-    in_per_cent = cell(site, "beyond/benchmark", "Natural Earth: as published", "England †", 3)
+    in_per_cent = cell(site, "beyond/benchmark", "Natural Earth: as published", "England †", 1)
     assert in_per_cent.split()[0] == f"{100 * float(england_gpn[0]):.1f}"
     angel = [
         cell(site, "beyond/goodness", "test on us-2014", "ANGEL", 1),
