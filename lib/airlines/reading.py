@@ -32,9 +32,7 @@ def assemble(found: files.Tables) -> Multiplex:
         found.notes["listed places without an identifier of their own, left out"] = spare.sum()
         places = places[~spare].rename(columns={"airport": "airport name"})
         unlisted = sorted(found.ends() - set(places.index))
-        found.notes[f"linked places that are not listed ({files.quoted(unlisted, 3)})"] = len(
-            unlisted
-        )
+        found.note("linked places that are not listed", unlisted)
     network = Multiplex.from_routes(
         routes,
         places,

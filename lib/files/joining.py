@@ -8,7 +8,7 @@ import pandas as pd
 
 from lib.files import checks, geometry, headings, matching, siblings
 from lib.files.options import Options, how, quoted
-from lib.files.places import indexed, places_of
+from lib.files.places import at_ends, indexed, places_of
 from lib.files.tables import ENDS, ERRORS, KEY, Table, Tables, holding, renamed, uses
 
 
@@ -16,7 +16,8 @@ def joined(tables: list[Table], options: Options) -> Tables:
     """The network of tables of links whose columns have their roles, and of the other tables."""
     links, layers = holding(tables, "links"), holding(tables, "layers")
     main, found = links[0], Tables(links[0].title, pd.DataFrame(), _stacked(links))
-    places = _one_list([places_of(table, options) for table in holding(tables, "places")], found)
+    lists = holding(tables, "places") or ([main.places] if main.places else [])
+    places = _one_list([places_of(table, options) for table in lists], found)
     used = [*links, *([places] if places else []), *layers]
     found.noun = _noun(used)
     found.left_out = sum((table.left_out for table in links), Counter())
@@ -25,20 +26,7 @@ def joined(tables: list[Table], options: Options) -> Tables:
     if "shape" in found.links and not _names_will_do(found, main, places, options):
         _link_by_position(found, main, places, options)
     else:
-        own = places is not None and siblings.belong_together(main.path, places.path)
-        exact = main.exact or bool(own and places and places.exact)
-        _drop_missing(found, main, exact, options)
-        apart = bool(own and places and places.path != main.path)
-        _unify_spellings(found, places, main.exact or apart, options)
-        ends = found.ends()
-        key, spelling = matching.match(places, ends) if places else ("", {})
-        if not exact:
-            listed = spelling if places and not places.gathered else {}
-            for table in links:
-                checks.check_ends(table, table.cells if links[1:] else found.links, listed, options)
-        if places:
-            _add_places(found, places, key, spelling, own, options)
-            checks.check_positions(found, places, options)
+        _link_by_name(found, links, places, options)
     _name_layers(found, layers)
     if "layer" in found.links:
         heading = headings.squash(main.roles.get("layer", ""))
@@ -55,9 +43,8 @@ def _stacked(links: list[Table]) -> pd.DataFrame:
         return links[0].cells.copy(deep=False)
     parts = [table.cells.assign(layer=table.cells.get("layer", table.title)) for table in links]
     rows = pd.concat(parts, ignore_index=True).fillna({"weight": 1.0})
-    return rows.assign(
-        **{name: renamed(rows[name].astype(object)) for name in (*ENDS, "layer") if name in rows}
-    )
+    named = rows.columns.intersection([*ENDS, "layer"])
+    return rows.assign(**{name: renamed(rows[name].astype(object)) for name in named})
 
 
 def _one_list(lists: list[Table], found: Tables) -> Table | None:
@@ -66,24 +53,17 @@ def _one_list(lists: list[Table], found: Tables) -> Table | None:
     if len(lists) > 1:
         ends = found.ends()
         chosen = [places for places in chosen if "lon" in places.cells] or chosen
-        chosen = [places for places in chosen if not places.gathered] or chosen
         chosen = [places for places in chosen if matching.coverage(places, ends)] or chosen
-        unused = [places.origin for places in lists if places not in chosen and not places.gathered]
-        found.notes[f"lists of places not used ({quoted(unused, 3)})"] = len(unused)
+        found.note("lists of places not used", [p.origin for p in lists if p not in chosen])
     if any(places.keys != chosen[0].keys for places in chosen):
-        raise ValueError(
-            f"There are several lists of places, with different columns: "
-            f"{quoted(places.origin for places in chosen)}. Give one file, or choose sheets with "
-            f"{how(sheets='LINKS,PLACES')}."
-        )
+        cause = f"lists of places have different columns: {quoted(p.origin for p in chosen)}"
+        raise chosen[0].refusal(cause, f"Give one file, or choose {how(sheets='LINKS,PLACES')}")
     return replace(chosen[0], cells=pd.concat([p.cells for p in chosen])) if chosen else None
 
 
 def _noun(tables: list[Table]) -> str:
     """What the places are, by the format, or else by the headings in use, or else by the names."""
-    roles = [
-        heading for table in tables for heading in (*table.roles.values(), *table.headings[:1])
-    ]
+    roles = [h for table in tables for h in (*table.roles.values(), *table.headings[:1])]
     titles = [title for table in tables for title in (table.title, table.path.stem)]
     codes = headings.matching((h for t in tables for h in t.headings), "(iata|icao|airport).*")
     nouns = [*(table.noun for table in tables), *map(headings.noun, (roles, titles, codes))]
@@ -102,12 +82,29 @@ def _names_will_do(found: Tables, main: Table, places: Table | None, options: Op
     ends, spots = found.ends(), None
     if not places and options.lon != "" and (spots := geometry.named_ends(rows)) is not None:
         found.places = spots
-    listed = (
-        places
-        and matching.coverage(places, ends) == len(ends)
-        and (rows[ENDS] != "").all(axis=None)
-    )
+    listed = places and matching.coverage(places, ends) == len(ends)
+    listed = listed and (rows[ENDS] != "").all(axis=None)
     return bool(listed or spots is not None or main.used & set(ENDS) or main.start or main.exact)
+
+
+def _link_by_name(
+    found: Tables, links: list[Table], places: Table | None, options: Options
+) -> None:
+    main = links[0]
+    own = places is not None and siblings.belong_together(main.path, places.path)
+    exact = main.exact or bool(own and places and places.exact)
+    _drop_missing(found, main, exact, options)
+    apart = bool(own and places and places.path != main.path)
+    _unify_spellings(found, places, main.exact or apart, options)
+    key, spelling = matching.match(places, found.ends()) if places else ("", {})
+    for table in () if exact else links:
+        checks.check_ends(table, table.cells if links[1:] else found.links, spelling, options)
+    if "source lon" in found.links and not (places and "lon" in places.cells):
+        places = places_of(at_ends(main, found.links), options)
+        key, spelling = matching.match(places, found.ends())
+    if places:
+        _add_places(found, places, key, spelling, own, options)
+        checks.check_positions(found, places, options)
 
 
 def _link_by_position(found: Tables, main: Table, places: Table | None, options: Options) -> None:
@@ -142,13 +139,10 @@ def _drop_missing(found: Tables, main: Table, exact: bool, options: Options) -> 
         names = set(found.links[column].cat.categories.tolist()) - {""}
         changes = dict.fromkeys(names & blanks, "")
         if column in ENDS and not exact and all(name[-2:] == ".0" for name in names - blanks):
-            changes = {
-                name: name[:-2] for name in names
-            } | changes  # whole numbers that pandas made floats
+            changes = {name: name[:-2] for name in names} | changes  # as pandas leaves them
         found.links[column] = renamed(found.links[column], changes)
-    found.leave_out(
-        (found.links["source"] == "") | (found.links["target"] == ""), "an end is missing"
-    )
+    source, target = (found.links[end] == "" for end in ENDS)
+    found.leave_out(source | target, "an end is missing")
     if "layer" in found.links:
         found.leave_out(found.links["layer"] == "", "the layer is missing")
     if found.links.empty:
@@ -158,19 +152,15 @@ def _drop_missing(found: Tables, main: Table, exact: bool, options: Options) -> 
 
 def _unify_spellings(found: Tables, places: Table | None, defined: bool, options: Options) -> None:
     """Give each place and layer its commonest spelling, unless the files have ``defined`` them."""
-    listed = [set(places.cells[k]) for k in places.keys] if places and not places.gathered else []
+    listed = [set(places.cells[k]) for k in places.keys] if places else []
     for columns in (ENDS, ["layer"] if "layer" in found.links else []):
         changes = matching.variants([found.links[column] for column in columns], listed)
-        which = quoted(sorted(changes), 3)
-        if defined and not options.case:
-            note = f"layers spelled almost like another ({which}); --case merge joins them"
-            found.notes[note] += len(changes) * (columns != ENDS)
-        elif changes and options.case != "keep":
+        if defined and not options.case and columns != ENDS:
+            found.note("layers spelled almost alike", sorted(changes), "; --case merge joins them")
+        elif changes and options.case != "keep" and (options.case or not defined):
             found.rename(columns, changes)
-            note = f"names merged with their usual spelling ({which}); --case keep keeps them apart"
-            found.notes[note] = len(changes)
-            if places and places.gathered and columns == ENDS:
-                places.cells[places.keys] = places.cells[places.keys].replace(changes)
+            cure = "; --case keep keeps them apart"
+            found.note("names merged with their usual spelling", sorted(changes), cure)
 
 
 def _add_places(
@@ -180,7 +170,7 @@ def _add_places(
     # Rows of one name that lie close together are one place, surveyed twice.
     within_km = 25 if found.noun == "airports" else 1
     linked = places.cells[key].isin(set(spelling.values())).to_numpy()
-    if "lon" in places.cells and not (places.exact or places.gathered):
+    if "lon" in places.cells and not places.exact:
         remarks = ~linked & (places.cells.notna().sum(axis=1) < 2).to_numpy()
         found.notes["rows of one cell among the places, skipped"] = remarks.sum()
         places.cells, linked = places.cells[~remarks], linked[~remarks]
@@ -192,7 +182,7 @@ def _add_places(
     spare = matching.repeats(places, key, set(spelling.values()), within_km)
     places.cells = cells = places.cells[~spare]
     found.notes[f"listed places without a link, {fate}"] = strangers
-    found.notes["places listed more than once, merged"] = 0 if places.gathered else spare.sum()
+    found.notes["places listed more than once, merged"] = spare.sum()
     places.roles["id"] = headings.named(places.headings, key) or ""
 
     labels = cells.get("nodelabel") if key == "nodeid" else None
@@ -233,7 +223,6 @@ def _account(found: Tables, tables: list[Table]) -> dict[str, str]:
     if not found.passing:
         names = found.places.get("name", pd.Series()).dropna().to_dict()
         first = found.links[ENDS].head(3).to_numpy()
-        reading["first links"] = "; ".join(
-            f"{names.get(a, a)} – {names.get(b, b)}" for a, b in first
-        )
+        links = (" – ".join(names.get(end, end) for end in link) for link in first)
+        reading["first links"] = "; ".join(links)
     return reading

@@ -1,6 +1,7 @@
 """A table of links: which columns hold the ends, the layer and the weight."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pandas as pd
 
 from lib.files import checks, geometry, headings, limits, numbers
 from lib.files.options import Options, how, quoted
-from lib.files.tables import ENDS, KEY, Table, renamed, uses
+from lib.files.tables import ENDS, Table, renamed, uses
 
 _OTHERS = "weight|class|departuresperformed|codeshare|wkt.*|geom(etry)?|thegeom"
 
@@ -39,24 +40,26 @@ def drawn_column(cells: pd.DataFrame, kind: str) -> str | None:
     return next((h for h in cells if any(start.match(str(c)) for c in cells[h].head(5))), None)
 
 
-def successive(stops: pd.Series, line: pd.Series, order: pd.Series) -> tuple[pd.Index, np.ndarray]:
-    """The rows that another follows on the same line, and the stop in each following row."""
+def successive(line: pd.Series, order: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the rows that another follows on the same line, and of those others."""
     lines = pd.factorize(line)[0]
     rows = np.lexsort((order, lines))
     onward = lines[rows[:-1]] == lines[rows[1:]]
-    return stops.index[rows[:-1][onward]], stops.to_numpy()[rows[1:][onward]]
+    return rows[:-1][onward], rows[1:][onward]
 
 
-def links_of(table: Table, options: Options) -> list[Table]:
-    """The table with its columns named by role, and perhaps one of the places that it describes.
+def links_of(table: Table, options: Options) -> Table:
+    """The table with its columns named by role.
 
-    The columns are ``source`` and ``target``, or a ``shape``, and any ``layer`` and ``weight``.
+    They are ``source`` and ``target``, or a ``shape``; any ``layer`` and ``weight``; and any facts
+    about the ends, such as ``source lon``.
     """
     if table.shapes is None and (drawn := drawn_column(table.cells, "LINESTRING")):
         table.shapes = geometry.from_text(table, table.cells[drawn], options)
-    stops = _along(table, options) if headings.named(table.headings, options.along) else None
+    if headings.named(table.headings, options.along):
+        _along(table, options)
     table.roles |= {} if "source" in table.roles else _ends(table, options)
-    places = stops or _places_at_ends(table, options)
+    facts = _facts_of_ends(table, options)
     if "source" not in table.roles and table.shapes is None:
         cure = f"Name the ends with {how(source='COLUMN', target='COLUMN')}, or the --crs"
         raise table.refusal("the links have neither named ends nor known positions", cure)
@@ -64,13 +67,12 @@ def links_of(table: Table, options: Options) -> list[Table]:
     for column in columns.values():
         limits.check(table.origin, len(column.cat.categories), limits.NAMES, "different names")
     columns |= {"layer": _layer(table, options), "weight": _weight(table, options)}
-    columns |= {"shape": table.shapes}
+    columns |= {"shape": table.shapes} | facts
     rows = pd.DataFrame({k: v for k, v in columns.items() if v is not None}, table.cells.index)
     for why, unwanted in _unwanted(table, options).items():
         if (unwanted := unwanted[rows.index]).any():
             table.left_out[why], rows = unwanted.sum(), rows[~unwanted]
-    links = replace(table, cells=rows)
-    return [links, replace(places, path=table.path, gathered=True)] if places else [links]
+    return replace(table, cells=rows)
 
 
 def _ends(table: Table, options: Options) -> dict[str, str]:
@@ -80,9 +82,8 @@ def _ends(table: Table, options: Options) -> dict[str, str]:
     if len(pairs) > 1:  # two pairs may say the same, as u and v do beside from and to
         ends = [np.sort(table.cells[list(pair)].astype(str).fillna(""), axis=1) for pair in pairs]
         if any((other != ends[0]).any() for other in ends):
-            cures = (how(source=source, target=target) for source, target in pairs[:4])
             cause = f"the ends could be {' or '.join(f'({quoted(pair)})' for pair in pairs[:4])}"
-            raise table.refusal(cause, f"Choose {' or '.join(cures)}")
+            raise table.doubt(cause, ({"source": a, "target": b} for a, b in pairs[:4]))
     sequence = headings.matching(table.headings, "(stop|station)?seq(uence)?")
     if pairs and sequence and headings.place_words(table.headings) and not options.source:
         cure = f"Give {how(along=table.headings[0])}, or else {how(source=pairs[0][0])}"
@@ -99,19 +100,18 @@ def _layer(table: Table, options: Options) -> pd.Series | None:
     elif "layer" in table.roles:
         found = [table.roles["layer"]] if table.roles["layer"] else []
     else:
-        if table.shapes is not None or headings.matching(table.headings, "osmid|highway"):
+        drawn = table.shapes is not None and not table.saved
+        if drawn or headings.matching(table.headings, "osmid|highway"):
             names = [h for h in names if headings.squash(h) != "layer"]  # a bridge's height
         found = headings.at_both_ends(names, "layer")[:1] or headings.layers(names)
     columns = {h: column for h in found if uses(column := renamed(table.cells[h]))}
     table.roles["layer"] = heading = next(iter(columns), "")
     if not heading:
         return None
-    if (
-        len(columns) > 1
-        and ((both := pd.DataFrame(columns)).nunique() != len(both.drop_duplicates())).any()
-    ):
-        cures = " or ".join(how(layer=h) for h in [*columns, ""])
-        raise table.refusal(f"the layer could be any of {quoted(columns)}", f"Choose {cures}")
+    both = pd.DataFrame(columns)
+    if len(columns) > 1 and (both.nunique() != len(both.drop_duplicates())).any():
+        cause = f"the layer could be any of {quoted(columns)}"
+        raise table.doubt(cause, ({"layer": h} for h in [*columns, ""]))
     layer = columns[heading]
     if not re.search(f"layer|{headings.CARRIER}", headings.squash(heading)):
         if not options.layer and not table.exact and len(uses(layer)) > max(5, 0.8 * len(layer)):
@@ -160,17 +160,14 @@ def _unwanted(table: Table, options: Options) -> dict[str, pd.Series]:
     if codeshare := headings.named(names, "codeshare"):
         shared = renamed(cells[codeshare]).isin(["Y", "y", "Yes", "yes", "True", "TRUE", "1"])
         table.used.add("codeshares")
-        if options.codeshares == "drop":
-            found["codeshares"] = shared
-        else:
-            table.notes["rows that are codeshares (--codeshares drop leaves them out)"] = (
-                shared.sum()
-            )
+        found["codeshares"] = shared & (options.codeshares == "drop")
+        note = "rows that are codeshares (--codeshares drop leaves them out)"
+        table.notes[note] = shared.sum() - found["codeshares"].sum()
     return found
 
 
-def _along(table: Table, options: Options) -> Table:
-    """Turn a list of stops into links between successive ones, and return the stops."""
+def _along(table: Table, options: Options) -> None:
+    """Turn a list of stops into links between successive ones."""
     names, cells = table.headings, table.cells
     line, order = headings.named(names, options.along), headings.named(names, options.order)
     others = [name for name in names if name not in (line, order)]
@@ -181,40 +178,28 @@ def _along(table: Table, options: Options) -> Table:
     table.used |= {"along", "order"} if order else {"along"}
     order = order or next(iter(headings.matching(names, "(stop|station)?(seq.*|order)")), None)
     ranks = numbers.amounts(cells[order], table.origin, table.decimal, "") if order else cells.index
-    rows, following = successive(cells[stop], cells[line], ranks)
-    table.cells, table.exact = cells.loc[rows].assign(**{"next stop": following}), True
+    rows, following = successive(cells[line], ranks)
+    table.places = replace(table, cells=cells[others], holds="places", roles={"id": stop})
+    table.cells = cells.iloc[rows].assign(**{"next stop": cells[stop].array[following]})
     table.roles = {"source": stop, "target": "next stop", "layer": str(line), "order": order or ""}
-    return Table(table.origin, table.format, cells[others], "places", {"id": stop}, used=table.used)
+    table.exact, table.places.notes = True, Counter()
 
 
-def _places_at_ends(table: Table, options: Options) -> Table | None:
-    """The places described in columns such as ``origin_lat``, or by ``lon`` and ``lat`` alone."""
-    if table.listed:
-        return Table(table.origin, table.format, pd.DataFrame({KEY: table.listed}), "places")
-    names, found = list(table.cells), {}
+def _facts_of_ends(table: Table, options: Options) -> dict[str, pd.Series]:
+    """The columns such as ``origin_lat``, or else the source's ``lon`` and ``lat`` if named."""
+    names, found = list(table.cells), dict[str, str]()
     for fact, plane in (("lon", "x"), ("lat", "y"), ("population", "population")):
         if (given := getattr(options, fact)) is None:
             pair = headings.at_both_ends(names, fact)
             pair = pair or (headings.at_both_ends(names, plane) if options.crs else [])
         else:
             pair = [headings.named(names, heading) or "" for heading in given.split(",")]
-        if pair and all(pair):
-            found[fact] = pair
-    if "lon" not in found or "lat" not in found:
-        return None
-    sides = []
-    for side, end in enumerate(ENDS[: min(len(found["lon"]), len(found["lat"]))]):
-        facts = {fact: table.cells[pair[side]] for fact, pair in found.items() if side < len(pair)}
-        if end not in table.roles:  # the ends are known only by where they lie
-            spot = facts["lon"].astype(str) + " " + facts["lat"].astype(str)
-            table.cells[f"{end} position"], table.roles[end] = spot.str.strip(), f"{end} position"
-            table.exact = True
-        sides.append(pd.DataFrame({KEY: table.cells[table.roles[end]], **facts}).drop_duplicates())
-    cells = pd.concat([side.astype(str) for side in sides]).sort_index(kind="stable")
-    roles = {"id": KEY} | {fact: fact for fact in found}
-    table.used |= set(found)
-    cells = cells[cells[KEY] != ""].drop_duplicates()
-    origin = f"{table.origin} ({quoted(h for pair in found.values() for h in pair)})"
-    return Table(
-        origin, table.format, cells, "places", roles, decimal=table.decimal, used=table.used
-    )
+        found |= {f"{end} {fact}": h for end, h in zip(ENDS, pair, strict=False) if h}
+    if table.places or not {"source lon", "source lat"} <= set(found):
+        return {}
+    table.roles |= found
+    for end in ENDS if "source" not in table.roles and "target lat" in found else ():
+        lon, lat = (table.cells[found[f"{end} {axis}"]].astype(str) for axis in ("lon", "lat"))
+        table.roles[end], table.exact = f"{end} position", True  # known only by where it lies
+        table.cells[f"{end} position"] = (lon + " " + lat).str.strip()
+    return {role: table.cells[heading] for role, heading in found.items()}

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +12,25 @@ import pandas as pd
 import shapely
 
 from lib.files import geometry, headings, limits
-from lib.files.options import Options, quoted
-from lib.files.tables import Table, damaged, records
+from lib.files.options import Options
+from lib.files.tables import Table, chosen, parsing, records
 
 
 def json_tables(text: str, origin: str, options: Options) -> list[Table]:
     """GeoJSON; or lists of rows, which are tables like any other."""
-    try:
+    with parsing(origin, "JSON", ValueError, RecursionError):
         document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise damaged(origin, "JSON", error) from None
     members = document if isinstance(document, dict) else {"": document}
     if {"features", "geometry", "coordinates", "geometries"} & set(members):
         return _geojson(document, origin, options)
-    lists = {
-        name: rows
+    tables = [
+        Table(f"{origin}, list {name!r}", "JSON", records(rows), title=name, decimal=".")
         for name, rows in members.items()
         if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)
-    }
-    if not lists:
-        raise ValueError(
-            f"{origin} is JSON, but has no list of links. Save GeoJSON, GraphML or CSV."
-        )
-    return [
-        Table(f"{origin}, list {name!r}", "JSON", records(rows), title=name, decimal=".")
-        for name, rows in lists.items()
     ]
+    if not tables:
+        raise ValueError(f"{origin} is JSON, but has no list of links. Save GeoJSON or CSV.")
+    return tables
 
 
 def gis_tables(path: Path, options: Options) -> list[Table]:
@@ -44,71 +38,43 @@ def gis_tables(path: Path, options: Options) -> list[Table]:
     import pyogrio
 
     limits.check_bytes(path.name, path.stat().st_size, "map")
-    tables = []
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about measures and unusual endings
-            names = pyogrio.list_layers(path)[:, 0].tolist()
-            several = len(names) > 1
-            if several and (unknown := set(options.sheets or ()) - set(names)):
-                raise ValueError(
-                    f"{path.name} has no layer {min(unknown)!r}. It has {quoted(names)}."
-                )
-            for name in (several and options.sheets) or names:
-                about, _, shapes, columns = pyogrio.raw.read(
-                    path, layer=name, encoding=options.encoding, max_features=limits.GRAPH_EDGES + 1
-                )
-                origin = f"{path.name}, layer {name!r}" if several else path.name
-                cells = pd.DataFrame(dict(zip(about["fields"], columns, strict=True)), dtype=object)
-                if shapes is None:
-                    found = [Table(origin, "a GIS table", cells, decimal=".")]
-                else:
-                    crs = options.crs or about["crs"]
-                    shapes = shapely.from_wkb(shapes, on_invalid="ignore")
-                    found = _features(origin, "a GIS layer", shapes, cells, crs, options)
-                for table in found:
-                    table.title = name
-                    table.used |= {"encoding", "sheets"} if several else {"encoding"}
-                tables += found
-    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeError) as error:
-        raise damaged(path.name, "a whole shapefile or GeoPackage", error) from None
-    if not tables:
-        raise ValueError(f"{path.name} has neither points nor lines.")
-    return tables
+    faults = (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeError)
+    tables, how = [], {"encoding": options.encoding, "max_features": limits.GRAPH_EDGES + 1}
+    with (
+        parsing(path.name, "a whole shapefile or GeoPackage", *faults),
+        warnings.catch_warnings(action="ignore"),  # about measures and unusual endings
+    ):
+        names = pyogrio.list_layers(path)[:, 0].tolist()
+        wanted = names[1:] and chosen(path.name, "layer", names, options.sheets)
+        for name in wanted or names:
+            about, _, shapes, columns = pyogrio.raw.read(path, layer=name, **how)
+            origin = f"{path.name}, layer {name!r}" if names[1:] else path.name
+            cells = pd.DataFrame(dict(zip(about["fields"], columns, strict=True)), dtype=object)
+            layer = Table(origin, "a GIS layer", cells, title=name, decimal=".")
+            layer.used = {"encoding", "sheets"} if wanted else {"encoding"}
+            if shapes is not None:
+                layer.shapes = shapely.from_wkb(shapes, on_invalid="ignore")
+            tables += [layer] if shapes is None else _by_kind(layer, about["crs"], options)
+    return _some(tables, path.name)
 
 
 def _geojson(document: dict[str, Any], origin: str, options: Options) -> list[Table]:
-    try:
-        features = document.get(
-            "features", [document if "geometry" in document else {"geometry": document}]
-        )
-        found = [
-            (feature, shape) for feature in features for shape in _shapes(feature.get("geometry"))
-        ]
-        properties = [
-            ({"id": feature["id"]} if "id" in feature else {}) | (feature.get("properties") or {})
-            for feature, _ in found
-        ]
-        crs = options.crs or ((document.get("crs") or {}).get("properties") or {}).get("name")
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        shapely.errors.ShapelyError,
-    ) as error:
-        raise damaged(origin, "GeoJSON", error) from None
-    shapes = np.array([shape for _, shape in found], dtype=object)
-    tables = _features(origin, "GeoJSON", shapes, records(properties), crs, options)
-    if not tables:
-        raise ValueError(f"{origin} has neither points nor lines.")
-    for table in tables:
-        table.title = str(document.get("name") or "")
-        if properties[0].get("node") == 0 or "family" in document:  # as ``write`` has it
-            table.exact = table.saved = True
-            table.noun = str(document.get("places", "cities"))
-            if table.holds == "links" and "layer" in table.cells:
-                table.roles["layer"] = "layer"
-    return tables
+    faults = (ValueError, LookupError, TypeError, AttributeError, shapely.errors.ShapelyError)
+    with parsing(origin, "GeoJSON", *faults):
+        alone = document if "geometry" in document else {"geometry": document}
+        rows, shapes = [], []
+        for feature in document.get("features", [alone]):
+            known = {"id": feature["id"]} if "id" in feature else {}
+            for shape in _shapes(feature.get("geometry")):
+                rows.append(known | (feature.get("properties") or {}))
+                shapes.append(shape)
+        crs = ((document.get("crs") or {}).get("properties") or {}).get("name")
+    whole = Table(origin, "GeoJSON", records(rows), title=str(document.get("name") or ""))
+    whole.shapes = np.array(shapes, dtype=object)
+    if "family" in document or (rows and rows[0].get("node") == 0):  # as ``write`` has it
+        whole.exact = whole.saved = True
+        whole.noun = str(document.get("places", "cities"))
+    return _some(_by_kind(whole, crs, options), origin)
 
 
 def _shapes(member: dict[str, Any] | None) -> Iterator[Any]:
@@ -128,21 +94,13 @@ def _shapes(member: dict[str, Any] | None) -> Iterator[Any]:
         yield None
 
 
-def _features(
-    origin: str,
-    kind: str,
-    shapes: np.ndarray,
-    cells: pd.DataFrame,
-    crs: str | None,
-    options: Options,
-) -> list[Table]:
+def _by_kind(whole: Table, crs: str | None, options: Options) -> list[Table]:
     """A table of the lines and one of the points."""
-    shapes[shapely.is_empty(shapes)] = None
-    limits.check(origin, len(shapes), limits.GRAPH_EDGES, "features")
-    shapes = geometry.shapes_in_degrees(shapes, crs, origin)
-    cells = (
-        cells.reset_index(drop=True).reindex(range(len(shapes))).set_axis(range(1, len(shapes) + 1))
-    )
+    shapes = np.where(shapely.is_empty(whole.shapes), np.array(None), np.asarray(whole.shapes))
+    limits.check(whole.origin, len(shapes), limits.GRAPH_EDGES, "features")
+    shapes = geometry.shapes_in_degrees(shapes, options.crs or crs, whole.origin)
+    cells = whole.cells.reset_index(drop=True).reindex(range(len(shapes)))
+    cells.index, whole.decimal, whole.used = cells.index + 1, ".", whole.used | {"crs"}
     dimension = shapely.get_dimensions(shapes)
     is_line = dimension == 1
     is_point = (dimension == 0) & (shapely.get_num_coordinates(shapes) == 1)
@@ -151,21 +109,18 @@ def _features(
     named = cells[list(pairs[0])].notna().all(axis=1).to_numpy() if pairs else np.False_
     is_line |= (dimension < 0) & (named | (is_line.any() and not is_point.any()))
     is_point |= (dimension < 0) & ~is_line
-    tables = [
-        Table(
-            origin,
-            kind,
-            cells[rows].dropna(axis=1, how="all"),
-            holds,
-            shapes=shapes[rows],
-            decimal=".",
-            used={"crs"},
-        )
-        for holds, rows in (("links", is_line), ("places", is_point))
-        if rows.any()
-    ]
+    tables = []
+    for holds, rows in (("links", is_line), ("places", is_point)):
+        part = cells[rows].dropna(axis=1, how="all")
+        table = replace(whole, cells=part, holds=holds, shapes=shapes[rows], headings=[], roles={})
+        table.notes = whole.notes.copy()
+        tables += [table] * bool(rows.any())
     if tables:
-        tables[0].notes["features that are neither a point nor a line"] = (
-            ~is_line & ~is_point
-        ).sum()
+        tables[0].notes["features that are neither a point nor a line"] = sum(~is_line & ~is_point)
+    return tables
+
+
+def _some(tables: list[Table], origin: str) -> list[Table]:
+    if not tables:
+        raise ValueError(f"{origin} has neither points nor lines.")
     return tables

@@ -42,13 +42,10 @@ def match(places: Table, ends: set[str]) -> tuple[str, dict[str, str]]:
             cure = f"If they count its rows from {first}, give {how(numbered=str(first))}"
             raise places.refusal("no column holds all the numbers that the links use", cure)
     if not most:
-        likeliest = next(
-            (h for h in cells.select_dtypes("str") if _spellings(cells[h], ends)), "COLUMN"
-        )
-        raise places.refusal(
-            f"no column holds the names that the links use, such as {quoted(sorted(ends), 3)}",
-            f"Name that column with {how(id=likeliest)}, or the links' with --source and --target",
-        )
+        holding = (h for h in cells.select_dtypes("str") if _spellings(cells[h], ends))
+        cause = f"no column holds the names that the links use, such as {quoted(sorted(ends), 3)}"
+        cure = f"Name that column with {how(id=next(holding, 'COLUMN'))}"
+        raise places.refusal(cause, f"{cure}, or the links' with --source and --target")
     best, lead = [key for key in found if len(found[key]) == most], cells.columns[0]
     if lead in best and lead != KEY:  # an index that pandas or R wrote may mean nothing
         return lead, found[lead]
@@ -57,8 +54,7 @@ def match(places: Table, ends: set[str]) -> tuple[str, dict[str, str]]:
     row_of = {key: {name: k for k, name in enumerate(cells[key].tolist())} for key in best}
     rows = pd.DataFrame({k: {end: row_of[k][name] for end, name in found[k].items()} for k in best})
     if (rows.min(axis=1) != rows.max(axis=1)).any():
-        cures = " or ".join(how(id=key) for key in best)
-        raise places.refusal(f"the links could refer to any of {quoted(best)}", f"Choose {cures}")
+        raise places.doubt(f"links could refer to any of {quoted(best)}", ({"id": k} for k in best))
     return best[0], found[best[0]]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from lib.files import geometry, headings, numbers
 from lib.files.links import drawn_column
 from lib.files.options import Options, how, quoted
-from lib.files.tables import ERRORS, KEY, Table, renamed
+from lib.files.tables import ENDS, ERRORS, KEY, Table, renamed
 
 
 def indexed(places: Table, key: str | None = None) -> pd.DataFrame:
@@ -35,6 +35,16 @@ def by_name(places: pd.DataFrame) -> pd.DataFrame:
     return rows if "lon" in rows else rows.assign(lon=np.nan, lat=np.nan)
 
 
+def at_ends(links: Table, rows: pd.DataFrame) -> Table:
+    """The places that the rows of links describe, in columns such as ``source lon``."""
+    sides = [rows.filter(regex=f"^{end}") for end in ENDS if f"{end} lon" in rows]
+    sides = [side.rename(columns=lambda role: role.partition(" ")[2] or KEY) for side in sides]
+    cells = pd.concat([side.drop_duplicates().astype(str) for side in sides]).drop_duplicates()
+    roles = {"id": KEY} | {fact: fact for fact in cells.columns[1:]}
+    cells = cells.sort_index(kind="stable")
+    return replace(links, cells=cells, holds="places", roles=roles, shapes=None, exact=False)
+
+
 def places_of(table: Table, options: Options) -> Table:
     """The table with ``lon``, ``lat`` and ``population`` as numbers, and headings in lower case."""
     table, cells = replace(table, roles=dict(table.roles)), table.cells
@@ -43,9 +53,7 @@ def places_of(table: Table, options: Options) -> Table:
     cells = cells[[heading for heading in cells if heading.strip()]]
     untyped = list(cells.select_dtypes("category"))
     cells = cells.astype(dict.fromkeys(untyped, str)).infer_objects()
-    if not table.exact and headings.matching(
-        cells[untyped][-1:].to_numpy().flat, "(grand)?totals?"
-    ):
+    if not table.exact and headings.matching(cells[untyped][-1:].values.flat, "(grand)?totals?"):
         cells, table.notes["rows of totals below the places, skipped"] = cells[:-1], 1
 
     facts = _positions(table, cells, options)
@@ -73,22 +81,18 @@ def places_of(table: Table, options: Options) -> Table:
     keys = [key for key in dict.fromkeys(map(str.lower, keys)) if key in rows]
     if options.numbered or not keys:
         numerals = np.arange(len(cells)) + int(options.numbered or 0)
-        rows[KEY], keys = (
-            pd.Series(numerals, cells.index).astype(str),
-            [KEY] * bool(options.numbered),
-        )
+        rows[KEY] = pd.Series(numerals, cells.index).astype(str)
+        keys = [KEY] if options.numbered else []
         table.used |= {"numbered"} if keys else set()
     return replace(table, cells=pd.DataFrame(rows | facts, cells.index), keys=keys)
 
 
 def _column(table: Table, cells: pd.DataFrame, fact: str, options: Options) -> str | None:
     """The one column for a fact, if there is one."""
-    found = (
-        [table.roles[fact]] if fact in table.roles else headings.facts(list(cells), fact, options)
-    )
+    given = table.roles.get(fact)
+    found = [given] if given else headings.facts(list(cells), fact, options)
     if len(found) > 1:
-        cures = " or ".join(how(**{fact: heading}) for heading in found[:4])
-        raise table.refusal(f"{fact} could be any of {quoted(found)}", f"Choose {cures}")
+        raise table.doubt(f"{fact} could be any of {quoted(found)}", ({fact: h} for h in found[:4]))
     if found:
         table.roles[fact] = found[0]
         table.used.add(fact)
@@ -103,13 +107,12 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
     if table.shapes is not None and not (options.lon and options.lat):
         return geometry.positions(table.shapes, cells.index)
     plane = [next(iter(headings.facts(names, axis, options)), "") for axis in "xy"]
-    drawing = table.drawn and all(plane) and _in_unit_square(cells[plane])
-    if crs and all(plane) and not (options.lon or drawing or "lon" in table.roles):
+    plane = [] if table.roles.get("x") == "" or not all(plane) else plane  # not a drawing's
+    if crs and plane and not (options.lon or "lon" in table.roles):
         table.roles |= {"lon": plane[0], "lat": plane[1]}
         if not table.crs and geometry.seem_swapped(cells[plane], crs):
-            cures = (how(lon=x, lat=y) for x, y in (plane[::-1], plane))
             cause = f"the places lie in the sea, but on land if {plane[0]!r} is the latitude"
-            raise table.refusal(cause, f"Choose {' or '.join(cures)}")
+            raise table.doubt(cause, ({"lon": x, "lat": y} for x, y in (plane[::-1], plane)))
     elif not options.crs:
         crs = None  # columns called lon and lat hold degrees, whatever x and y hold
     lon, lat = (_column(table, cells, axis, options) for axis in ("lon", "lat"))
@@ -128,14 +131,10 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
         lacking = "lat" if lon else "lon"
         cure = f"Name it with {how(**{lacking: 'COLUMN'})}, or go without: {how(lon='')}"
         raise table.refusal(f"found no {lacking} among the columns {quoted(names)}", cure)
-    if (points := drawn_column(cells, "POINT")) and (
-        (shapes := geometry.from_text(table, cells[points], options)) is not None
-    ):
+    points = drawn_column(cells, "POINT")
+    if points and (shapes := geometry.from_text(table, cells[points], options)) is not None:
         return geometry.positions(shapes, cells.index)
-    if drawing:
-        table.notes["places whose x and y are a drawing, so that no --crs applies"] = len(cells)
-        table.used.add("crs")
-    elif all(plane):
+    if plane:
         x, y = plane
         table.notes[
             f"places whose {x} and {y} were not taken for positions (if they are degrees, give "
@@ -167,10 +166,6 @@ def _angles(table: Table, cells: pd.DataFrame, heading: str, axis: str) -> pd.Se
     if said or len(sides) == 2:
         negative |= cells[sides[axis]].str.upper().str.startswith(("S", "W"), na=False)
     return size.mask(negative, -size)
-
-
-def _in_unit_square(xy: pd.DataFrame) -> bool:
-    return bool(xy.apply(pd.to_numeric, errors="coerce").abs().max(axis=None) <= 1)
 
 
 def _like_positions(cells: pd.DataFrame) -> list[str]:

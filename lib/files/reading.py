@@ -25,7 +25,7 @@ def read(files: Sequence[File], options: Options, *, prefer: str = "") -> Tables
     given = _named_tables(files, options)
     if not holding(given, "links"):
         raise no_links(max(given, key=lambda table: table.cells.size))
-    tables = [part for table in holding(given, "links") for part in links_of(table, options)]
+    tables = [links_of(table, options) for table in holding(given, "links")]
     tables += holding(given, "layers")
     main, side = tables[0], replace(options, separator=None, sheets=None, along=None)
     if not holding(tables, "layers") and main.start and main.path.suffix != ".csv":
@@ -52,9 +52,7 @@ def read(files: Sequence[File], options: Options, *, prefer: str = "") -> Tables
                 failures[path.name] = str(error)
         if len(fitting) == 1:
             return fitting.popitem()[1]
-        failures |= {
-            name: f"{name} and another fit alike. Name the one to use." for name in fitting
-        }
+        failures |= {name: f"{name} and another fit alike. Name one of them." for name in fitting}
     found = network([])
     for name, why in failures.items():
         found.notes[f"side files not used ({why})"] = 1

@@ -7,14 +7,13 @@ misread lists of neighbours, each without a word.
 import csv
 import re
 from collections import defaultdict
-from typing import Any
 from urllib.parse import unquote
 
 from lib.files import limits
-from lib.files.graphs import Edges, Nodes, graph_tables
+from lib.files.graphs import Edges, Facts, Nodes, graph_tables
 from lib.files.numbers import is_number
 from lib.files.options import Options
-from lib.files.tables import Table, damaged
+from lib.files.tables import ENDS, Table, damaged
 
 ESCAPED = "percent_encoded"
 """multinet takes only ASCII without commas. An actor attribute of this name says that the file's
@@ -24,73 +23,72 @@ _WORD = re.compile(r'"((?:\\"(?=\S|.*")|[^"])*)"|(\S+)')
 _SECTION = re.compile(
     r"(?i)#\s*(TYPE|VERSION|LAYERS|ACTORS|VERTICES|NODES|EDGES|\w+ ATTRIBUTES)\b[\s,]*(.*)"
 )
+_OBJECT = r"(?im)^[ \t]*\*(network|partition|vector|permutation|cluster|hierarchy)\b.*"
 
 
 def pajek(text: str, origin: str, options: Options) -> list[Table]:
     """The first network of a Pajek file; its relations, if it has any, are layers."""
+    parts = ["network", *re.split(_OBJECT, text)]
+    objects = zip(map(str.lower, parts[::2]), parts[1::2], strict=True)
+    networks = [b for kind, b in objects if kind == "network" and re.search(r"(?m)^\s*\*", b)]
     nodes: Nodes = {}
     edges: Edges = []
-    relations: dict[str, str] = {}
-    section, relation, row, first_mode, aside, more = "", "", 0, 0, False, 0
-    for number, line in enumerate(text.split("\n"), 1):
+    relations, section, relation, row, first_mode = {"": ""}, "", "", 0, 0
+    for line in "".join(networks[:1]).split("\n"):
         words = [inside.replace('\\"', '"') or bare for inside, bare in _WORD.findall(line)]
+        if sizes := re.match(r"(?i)\s*\*vertices\s+(\d+)\s*(\d*)", line):
+            limits.check(origin, int(sizes[1]), limits.GRAPH_NODES, "nodes in a graph file")
+            nodes, first_mode = {str(k + 1): {} for k in range(int(sizes[1]))}, int(sizes[2] or 0)
         if not words or words[0].startswith(("%", "#")):
             continue
         if words[0].startswith("*"):
-            section, row = words[0].lower()[1:], 0
-            if section in ("partition", "vector", "permutation", "cluster", "hierarchy", "network"):
-                aside = section != "network" or bool(nodes)
-                more += section == "network" and bool(nodes)
             found = re.search(r':\s*(\d+)\s*"?([^"]*)', line)
-            if relation := found[1] if found else "":
-                relations[relation] = (found and found[2].strip()) or relations.get(
-                    relation, relation
-                )
-        if aside:
+            section, relation, row = words[0].lower()[1:], found[1] if found else "", 0
+            relations |= {relation: found[2].strip()} if found and found[2].strip() else {}
             continue
-        if section == "vertices" and not nodes and words[1:2] and words[1].isdigit():
-            limits.check(origin, int(words[1]), limits.GRAPH_NODES, "nodes in a graph file")
+        layer, row = words.pop(0)[:-1] if words[0].endswith(":") else relation, row + 1
+        data = {"layer": relations.get(layer, layer)} if layer else {}
         try:
-            if words[0].startswith("*"):
-                if section == "vertices":
-                    nodes = {str(k + 1): {} for k in range(int(words[1]))}
-                    first_mode = int(words[2]) if words[2:] and words[2].isdigit() else 0
-            elif section == "vertices":
+            if section == "vertices":
                 nodes[words[0]].update(_vertex(words[1:]))
             else:
-                layer, row = words.pop(0)[:-1] if words[0].endswith(":") else relation, row + 1
-                data: dict[str, Any] = {"layer": relations.get(layer, layer)} if layer else {}
-                if section == "matrix":
-                    cells = zip(range(first_mode + 1, len(nodes) + 1), words, strict=True)
-                    links = [
-                        (str(row), str(k), data | {"value": cell})
-                        for k, cell in cells
-                        if float(cell)
-                    ]
-                elif section in ("edgeslist", "arcslist"):
-                    links = [(words[0], target, data) for target in words[1:]]
-                else:
-                    named = dict(zip(["value", *words[3::2]], words[2::2], strict=False))
-                    links = [(words[0], words[1], named | data)]
-                if section not in ("matrix", "edges", "arcs", "edgeslist", "arcslist"):
-                    raise KeyError(section)
-                edges += [link for link in links if (nodes[link[0]], nodes[link[1]])]
+                edges += [link | data for link in _links(section, words, row, first_mode, nodes)]
         except (LookupError, ValueError):
-            cause = f"line {number} ({line.strip()[:40]!r}) does not fit its section"
+            cause = f"the line {line.strip()[:40]!r} does not fit its section"
             raise damaged(origin, "Pajek", cause) from None
         limits.check(origin, len(edges), limits.GRAPH_EDGES, "edges in a graph file")
-    tables = graph_tables(origin, "Pajek", nodes, edges)
-    tables[0].notes["networks of the Pajek project after the first, not read"] = more
-    return tables
+    links, places = graph_tables(origin, "Pajek", nodes, edges, {})
+    links.notes["networks of the Pajek project after the first, not read"] = len(networks) - 1
+    xy = [str(facts[axis]) for facts in nodes.values() for axis in "xy" if axis in facts]
+    if xy and all(is_number(text) and "," not in text and abs(float(text)) <= 1 for text in xy):
+        places.notes["places whose x and y are a drawing, so that no --crs applies"] = len(nodes)
+        places.roles, places.used = places.roles | {"x": ""}, {"crs"}
+    return [links, places]
 
 
-def _vertex(words: list[str]) -> dict[str, object]:
-    data: dict[str, object] = {"label": words[0]} if words else {}
+def _vertex(words: list[str]) -> Facts:
+    data: Facts = {"label": words[0]} if words else {}
     if len(words) > 2 and is_number(words[1]) and is_number(words[2]):
         data |= {"x": float(words[1]), "y": float(words[2])}
     if len(words) > 3 and not is_number(words[3]):  # NetworkX puts attributes after the shape
         data |= zip(words[4::2], words[5::2], strict=False)
     return data
+
+
+def _links(section: str, words: list[str], row: int, first_mode: int, nodes: Nodes) -> Edges:
+    """The links in one line of a section."""
+    if section == "matrix":
+        cells = zip(range(first_mode + 1, len(nodes) + 1), words, strict=True)
+        links = [{"source": str(row), "target": str(k), "value": v} for k, v in cells if float(v)]
+    elif section in ("edgeslist", "arcslist"):
+        links = [{"source": words[0], "target": target} for target in words[1:]]
+    else:
+        named = dict(zip(["value", *words[3::2]], words[2::2], strict=False))
+        links = [named | {"source": words[0], "target": words[1]}]
+    listed = all(link[end] in nodes for link in links for end in ENDS)
+    if not listed or not re.fullmatch("matrix|(edges|arcs)(list)?", section):
+        raise ValueError
+    return links
 
 
 def multinet(text: str, origin: str, options: Options) -> list[Table]:
@@ -114,17 +112,12 @@ def multinet(text: str, origin: str, options: Options) -> list[Table]:
                 nodes[decoded(actor)][decoded(name)] = cast(value) if number else decoded(value)
 
     multilayer = any(cells[0].lower() == "multilayer" for cells in rows["TYPE"])
-    roles = (
-        ["source", "layer1", "target", "layer2"] if multilayer else ["source", "target", "layer"]
-    )
+    roles = ["source", "layer1", "target", "layer2"] if multilayer else [*ENDS, "layer"]
     edges: Edges = []
     for cells in rows["EDGES"]:
         if len(cells) < len(roles):
-            raise damaged(
-                origin, "multinet", f"the edge {','.join(cells)!r} lacks an actor or a layer"
-            )
+            raise damaged(origin, "multinet", f"{','.join(cells)!r} lacks an actor or a layer")
         # An attribute is declared for one layer, as "layer,name,type", or for all.
         names = [a[-2] for a in rows["EDGE ATTRIBUTES"] if len(a) == 2 or a[0] == cells[2]]
-        data = dict(zip(roles + names, map(decoded, cells), strict=False))
-        edges.append((data.pop("source"), data.pop("target"), data))
+        edges.append(dict(zip(roles + names, map(decoded, cells), strict=False)))
     return graph_tables(origin, "multinet", nodes, edges, {"family": "airlines", "places": ""})

@@ -8,21 +8,29 @@ import zlib
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-from lib.files import delimited, graphs, limits, maps, sections, siblings, transport, workbooks
-from lib.files.layouts import understood
+from lib.files import (
+    delimited,
+    graphs,
+    limits,
+    maps,
+    matrices,
+    sections,
+    siblings,
+    transport,
+    workbooks,
+)
+from lib.files.layouts import EXTENDED, understood
 from lib.files.options import Options, how, quoted
-from lib.files.tables import Table, damaged
+from lib.files.tables import Table, parsing
 
+_XML = r"\W*<(\?xml|!--|!DOCTYPE|graphml|gexf|network)"
 _TEXTS = (  # the signature, the reader, and the kind of file for its limit
+    (_XML, graphs.xml, "XML"),
     (r"\s*[{\[]\s*[\"{\[\]]", maps.json_tables, "JSON"),
     (r"(?ms).*?^[ \t]*graph\s*\[", graphs.gml, "graph"),
     (r"(?i)([ \t]*([%#].*)?\n)*[ \t]*\*(vertices|network|partition)\b", sections.pajek, "graph"),
-    (
-        r"((--.*)?\n)*#(TYPE|VERSION|LAYERS|ACTORS|EDGES|\w+ ATTRIBUTES)\b",
-        sections.multinet,
-        "graph",
-    ),
-    (r"(?i)\s*%+MatrixMarket", graphs.matrix_market, "table"),
+    (r"((--.*)?\n)*#(TYPE|VERSION|LAYERS|ACTORS|EDGES|\w+ ATTRIB)", sections.multinet, "graph"),
+    (r"(?i)\s*%+MatrixMarket", matrices.matrix_market, "table"),
     (r"(#.*\n)*\S+[ ,\t]\S+[ ,\t]\{('.*)?\}\s", graphs.networkx_edges, "table"),
     (r"(?ms).*?^<(NUMBER OF (NODES|LINKS)|END OF METADATA)>", transport.tntp, "graph"),
 )
@@ -62,10 +70,8 @@ def tables_in(path: Path, options: Options) -> list[Table]:
     links = [table for table in found if table.holds == "links"]
     if failures and not links:
         raise failures[max(failures, key=lambda table: table.cells.size)]
-    if failures:
-        links[0].notes[f"sheets not used ({quoted((t.title for t in failures), 5)})"] = len(
-            failures
-        )
+    if titles := [table.title for table in failures]:
+        links[0].notes[f"sheets not used ({quoted(titles, 5)})"] = len(titles)
     return found
 
 
@@ -87,8 +93,9 @@ def _file(path: Path, options: Options) -> list[Table]:
         return maps.gis_tables(path, options)
     if path.name.lower() == "stop_times.txt":
         return transport.gtfs(path.parent, path.name, options)
-    if re.match(rb"\W*<(\?xml|!--|!DOCTYPE|graphml|gexf|network)", start.replace(b"\0", b"")):
-        return graphs.xml(path, options)
+    if not options.encoding and re.match(_XML.encode(), start.replace(b"\0", b"")):
+        limits.check_bytes(path.name, path.stat().st_size, "XML")
+        return graphs.xml(path.read_bytes(), path.name, options)  # it declares its own encoding
 
     with delimited.opened(path, options.encoding) as stream:
         head = stream.read(5000) + "\n"
@@ -109,7 +116,8 @@ def _file(path: Path, options: Options) -> list[Table]:
 
 
 def _unpack(path: Path, folder: Path, *, zipped: bool) -> None:
-    try:
+    faults = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+    with parsing(path.name, "an archive", *faults):
         if zipped:
             with zipfile.ZipFile(path) as archive:
                 # GTFS's drawing of its routes is large, and of no use here.
@@ -123,8 +131,6 @@ def _unpack(path: Path, folder: Path, *, zipped: bool) -> None:
                 content = stream.read(int(limits.MEGABYTES["table"] * 1e6) + 1)
             limits.check_bytes(path.name, len(content), "table")
             (folder / path.stem).write_bytes(content)
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise damaged(path.name, "an archive", error) from None
 
 
 def _folder(folder: Path, origin: str, options: Options) -> list[Table]:
@@ -136,12 +142,10 @@ def _folder(folder: Path, origin: str, options: Options) -> list[Table]:
     others = re.compile(r"(?i)read_?me|licen[cs]e|.*\.(zip|shp\.xml|gz\.gz)$")
     data = [f for f in files if f.suffix.lower() not in _CURES and not others.match(f.name)]
     limits.check(origin, len(chosen or data), 50, "files of data in a folder or archive")
-    found, failures = {}, []
+    found, failures, inner = {}, [], replace(options, sheets=None) if chosen else options
     for file in chosen or data:
         try:
-            found[file.relative_to(folder)] = tables_in(
-                file, replace(options, sheets=None) if chosen else options
-            )
+            found[file.relative_to(folder)] = tables_in(file, inner)
         except ValueError as error:
             failures.append((file.stat().st_size, str(error)))
     linking = [file.name for file in found if any(table.holds == "links" for table in found[file])]
@@ -176,7 +180,7 @@ def _muxviz(path: Path, text: str, options: Options) -> list[Table]:
     tables = [table(layout) for layout in dict.fromkeys(line[2] for line in lines if line[2])]
     for edges, label, _ in lines:
         if len(lines) == 1 and re.fullmatch(_LISTED, label):
-            tables += [table(label), table(edges, "source,source layer,target,target layer,weight")]
+            tables += [table(label), table(edges, EXTENDED)]
         else:
             tables.append(table(edges, "source,target,weight"))
             tables[-1].cells["layer"] = label or tables[-1].path.stem

@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lib.files import limits
+from lib.files.options import how, quoted
 
 File = str | PathLike[str]
 
@@ -51,8 +53,6 @@ class Table:
     shapes: np.ndarray | None = None
     """A Shapely geometry in degrees, or None, for each row."""
     crs: str | None = None
-    drawn: bool = False
-    """Whether an x and y within the unit square are a drawing."""
     decimal: str | None = None
     exact: bool = False
     """Whether the format defines the names, so that none is a slip or a stand-in."""
@@ -60,10 +60,8 @@ class Table:
     """Whether ``write`` made it, so that its positions need no checking."""
     directory: bool = False
     """Whether it lists places whether or not they belong to this network."""
-    gathered: bool = False
-    """Whether its places were gathered from the rows of a table of links."""
-    listed: list[str] = field(default_factory=list)
-    """For a matrix, all its places, linked or not."""
+    places: "Table | None" = None
+    """The places that a table of links itself lists, as a matrix does."""
     keys: list[str] = field(default_factory=list)
     """The columns by which links might refer to a place, the likeliest first."""
     left_out: Counter[str] = field(default_factory=Counter)
@@ -78,6 +76,10 @@ class Table:
         """An error that shows the first rows."""
         start = f" It starts {self.start}." if self.start else ""
         return ValueError(f"{self.origin}: {cause}.{start} {cure}.")
+
+    def doubt(self, cause: str, readings: Iterable[dict[str, str]]) -> ValueError:
+        """An error that offers the options for each possible reading."""
+        return self.refusal(cause, f"Choose {' or '.join(how(**each) for each in readings)}")
 
 
 @dataclass
@@ -107,6 +109,10 @@ class Tables:
             self.left_out[why] += count
             if fault:
                 self.warnings.append(f"{count:,} left out: {why}")
+
+    def note(self, what: str, names: Collection[object], cure: str = "") -> None:
+        """Count some things, and name the first few."""
+        self.notes[f"{what} ({quoted(names, 3)}){cure}"] = len(names)
 
     def ends(self) -> set[str]:
         """Every name at the end of a link."""
@@ -139,6 +145,13 @@ def holding(tables: Iterable[Table], what: str) -> list[Table]:
     return [table for table in tables if table.holds == what]
 
 
+def chosen(origin: str, what: str, names: list[str], wanted: Sequence[str] | None) -> list[str]:
+    """The sheets or layers that the user asked for, if any."""
+    if unknown := set(wanted or ()) - set(names):
+        raise ValueError(f"{origin} has no {what} {min(unknown)!r}. It has {quoted(names)}.")
+    return [name for name in names if name in (wanted or ())]
+
+
 def distinct(headings: Iterable[str]) -> list[str]:
     """Headings with repeats told apart by trailing blanks, which mean nothing."""
     names = list(headings)
@@ -159,9 +172,8 @@ def renamed(column: pd.Series, names: Mapping[str, str] | None = None) -> pd.Ser
     codes, values = pd.factorize(column, use_na_sentinel=False)
     texts = [(names or {}).get(text, text) for text in map(identifier, values.tolist())]
     merged, distinct = pd.factorize(pd.Index(texts, dtype=str))
-    return pd.Series(
-        pd.Categorical.from_codes(merged[codes], distinct, validate=False), column.index
-    )
+    categories = pd.Categorical.from_codes(merged[codes], distinct, validate=False)
+    return pd.Series(categories, column.index)
 
 
 def uses(*columns: pd.Series) -> Counter[str]:
@@ -187,3 +199,12 @@ def damaged(origin: str, kind: str, cause: object) -> ValueError:
     """The error for a file that its parser gives up on."""
     detail = f"it lacks {cause}" if isinstance(cause, KeyError) else " ".join(str(cause).split())
     return ValueError(f"{origin} is cut short, damaged or not {kind}: {detail[:150]}.")
+
+
+@contextmanager
+def parsing(origin: str, kind: str, *faults: type[Exception]) -> Iterator[None]:
+    """Report these faults as damage to the file."""
+    try:
+        yield
+    except faults as error:
+        raise damaged(origin, kind, error) from None

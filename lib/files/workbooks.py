@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from lib.files import delimited, limits
-from lib.files.options import Options, quoted
+from lib.files.options import Options
 from lib.files.spreadsheet import guarded
-from lib.files.tables import Table, damaged, identifier
+from lib.files.tables import Table, chosen, identifier, parsing
 
 _UNCOMPUTED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
@@ -33,23 +33,16 @@ def sheets(path: Path, options: Options) -> list[Table]:
     import python_calamine as calamine
 
     limits.check_bytes(path.name, path.stat().st_size, "workbook")
-    try:
+    faults = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError)
+    with parsing(path.name, "a workbook", *faults), path.open("rb") as file:
         padded = _inspect(path) if zipfile.is_zipfile(path) else {}
-        with path.open("rb") as file:
-            book = calamine.CalamineWorkbook.from_filelike(file)
-        shown = [
-            s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible
-        ]
-        titles = [name for name in book.sheet_names if name in (options.sheets or shown)]
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        visible = calamine.SheetVisibleEnum.Visible
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
+        titles = chosen(path.name, "sheet", book.sheet_names, options.sheets) or shown
         merged = path.suffix.lower() != ".ods"  # there calamine cannot tell
         found = [book.get_sheet_by_name(name, load_merged_cells=merged) for name in titles]
         texts = {s.name: _as_text(s, s.merged_cell_ranges if merged else [], padded) for s in found}
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
-        raise damaged(path.name, "a workbook", error) from None
-    if unknown := set(options.sheets or ()) - set(titles):
-        raise ValueError(
-            f"{path.name} has no sheet {min(unknown)!r}. It has {quoted(book.sheet_names)}."
-        )
     tables = []
     for title, text in texts.items():
         if text.strip():
@@ -77,12 +70,9 @@ def _inspect(path: Path) -> dict[tuple[str, int, int], int]:
                 "Open the workbook in a spreadsheet program, and save it again."
             )
         last = re.match(rb'<row r="(\d+)', content[content.rfind(b"<row r=") :][:30])
-        letters = max(
-            map(len, set(re.findall(rb'<c r="([A-Z]{2,})\d+"[^>/]*>', content))), default=1
-        )
-        limits.check(
-            path.name, int(last[1]) * 26**letters if last else 0, 2 * limits.CELLS, "cells"
-        )
+        columns = set(re.findall(rb'<c r="([A-Z]{2,})\d+"[^>/]*>', content))
+        size = int(last[1] if last else 0) * 26 ** max(map(len, columns), default=1)
+        limits.check(path.name, size, 2 * limits.CELLS, "cells")
     if not re.search(rb'formatCode="00+"', parts.get("xl/styles.xml", b"")):
         return {}
     with warnings.catch_warnings(action="ignore"), path.open("rb") as file:  # about styles
@@ -97,10 +87,8 @@ def _inspect(path: Path) -> dict[tuple[str, int, int], int]:
 
 def _as_text(sheet: Any, merged: Any, padded: dict[tuple[str, int, int], int]) -> str:
     """A sheet as tab-separated text, so that it is read like any other table."""
-    rows = [
-        [str(guarded(identifier(cell).strip())) for cell in row]
-        for row in sheet.to_python(skip_empty_area=False)
-    ]
+    cells = sheet.to_python(skip_empty_area=False)
+    rows = [[str(guarded(identifier(cell).strip())) for cell in row] for row in cells]
     for (title, row, column), width in padded.items():
         if title == sheet.name:
             rows[row][column] = rows[row][column].zfill(width)

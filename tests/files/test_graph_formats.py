@@ -86,7 +86,7 @@ def test_pajek_relations_lists_and_shared_labels(files):
         ["tram", "1", "3"],
     ]
     assert (air.n_airports, air.located) == (4, False)
-    with pytest.raises(ValueError, match="line 3"):
+    with pytest.raises(ValueError, match="the line '1 5'"):
         airlines.read(*files(g_net="*Vertices 2\n*Edges\n1 5\n"))
     with pytest.raises(ValueError, match="too large"):
         airlines.read(*files(g_net="*Vertices 9999999999\n"))
