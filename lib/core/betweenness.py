@@ -13,6 +13,10 @@ from lib.core.compiling import kernel
 
 LANES = 32
 
+# Until it has freed one large block, glibc returns our scratch arrays to the system after every
+# call, and getting them back doubles the time. This block is never touched.
+np.empty(2**24, np.uint8)
+
 
 def edge_betweenness(n: int, edges: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """For each edge, the number of pairs of cities whose shortest path uses it.
