@@ -61,10 +61,8 @@ def parse(stream: TextIO, origin: str, options: Options, only: Sequence[str] = (
     lines = take(stream, 200_000).split("\n", 200)[:200]
     if not any(line.strip() for line in lines):
         raise ValueError(f"{origin} has no rows.")
-    written = bool(_WRITTEN.match(lines[0])) and origin.endswith(
-        ("_cities.csv", "_airports.csv", "_nodes.txt")
-    )
-    if written:
+    ours = origin.endswith(("_cities.csv", "_airports.csv", "_nodes.txt"))
+    if written := bool(ours and _WRITTEN.match(lines[0])):
         dialect = Dialect(" " if lines[0].startswith("nodeID ") else ",")
         first, names, width = 0, dialect.split(lines[0]), len(dialect.split(lines[0]))
     else:

@@ -64,13 +64,9 @@ def start_of(lines: list[str], dialect: Dialect, options: Options) -> tuple[int,
     blanks = dialect.separator == " "
 
     def is_full(cells: list[str]) -> bool:
-        if (
-            all(map(is_number, cells))
-            or len(headings.matching(cells, "(node|layer)(id|label)")) > 1
-        ):
-            return True
+        muxviz = len(headings.matching(cells, "(node|layer)(id|label)")) > 1
         wide = len(cells) == usual or (len(cells) > usual and not blanks)
-        return wide and 2 * sum(map(bool, cells)) > filled
+        return muxviz or all(map(is_number, cells)) or (wide and 2 * sum(map(bool, cells)) > filled)
 
     first = next((k for k, cells in data.items() if is_full(cells)), min(data))
     for k, cells in rows.items():

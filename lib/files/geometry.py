@@ -43,9 +43,7 @@ def in_degrees(xy: np.ndarray, crs: str | None, origin: str, rows: Sequence[Any]
         try:
             change = pyproj.Transformer.from_crs(system(crs), "EPSG:4326", always_xy=True)
         except pyproj.exceptions.ProjError:
-            raise ValueError(
-                f"{origin}: {crs[:80]!r} is not tied to the Earth. Name the --crs."
-            ) from None
+            raise ValueError(f"{origin}: {crs[:80]!r} is not on the Earth. Give --crs.") from None
         xy = np.column_stack(change.transform(xy[:, 0].tolist(), xy[:, 1].tolist()))
     xy = np.where(unknown, np.nan, xy)
     try:
@@ -61,14 +59,11 @@ def seem_swapped(cells: pd.DataFrame, crs: str) -> bool:
     """Whether two columns of degrees put most places in the sea, but on land if swapped."""
     if not system(crs).is_geographic:
         return False
-    xy = (
-        cells.head(100).replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce").dropna()
-    )
+    texts = cells.head(100).replace(",", ".", regex=True)
+    xy = texts.apply(pd.to_numeric, errors="coerce").dropna().to_numpy(float)
     countries = shapely.STRtree(list(land.outlines().values()))
-    given, swapped = (
-        len(set(countries.query(shapely.points(points), "dwithin", 0.2)[0]))
-        for points in (xy.to_numpy(float), xy.to_numpy(float)[:, ::-1])
-    )
+    hits = (countries.query(shapely.points(p), "dwithin", 0.2)[0] for p in (xy, xy[:, ::-1]))
+    given, swapped = (len(set(ashore)) for ashore in hits)
     return given < len(xy) / 4 and swapped > 3 * len(xy) / 4
 
 
@@ -91,13 +86,10 @@ def from_text(table: Table, cells: pd.Series, options: Options) -> np.ndarray | 
     return shapes_in_degrees(shapes, crs, table.origin)
 
 
-def positions(points: np.ndarray, rows: pd.Index) -> dict[str, pd.Series]:
+def positions(points: np.ndarray, rows: pd.Index) -> pd.DataFrame:
     """``lon`` and ``lat`` of some points."""
     points = shapely.get_geometry(points, 0)
-    return {
-        "lon": pd.Series(shapely.get_x(points), rows),
-        "lat": pd.Series(shapely.get_y(points), rows),
-    }
+    return pd.DataFrame({"lon": shapely.get_x(points), "lat": shapely.get_y(points)}, rows)
 
 
 def named_ends(rows: pd.DataFrame) -> pd.DataFrame | None:
@@ -124,9 +116,8 @@ def link_by_position(
     lines do not run from place to place.
     """
     parts, line = shapely.get_parts(lines, return_index=True)
-    xy, part = shapely.get_coordinates(
-        _noded(parts) if places is None else parts, return_index=True
-    )
+    parts = _noded(parts) if places is None else parts
+    xy, part = shapely.get_coordinates(parts, return_index=True)
     points, line = earth.RADIUS_KM * earth.unit_vectors(*xy.T), line[part]
     # A part that starts where the last one stopped, as at 180 degrees, goes on with it.
     gaps = np.linalg.norm(np.diff(points, axis=0), axis=1) > SAME_KM
@@ -166,9 +157,8 @@ def _junctions(points: np.ndarray, part: np.ndarray, end: np.ndarray) -> np.ndar
     """For each vertex, the number of the junction that it is, or -1."""
     distinct, point = np.unique(points.round(5), axis=0, return_inverse=True)
     ends, n = np.unique(point[end]), len(distinct)
-    near = KDTree(distinct[ends]).sparse_distance_matrix(
-        KDTree(distinct), SAME_KM, output_type="ndarray"
-    )
+    trees = KDTree(distinct[ends]), KDTree(distinct)
+    near = KDTree.sparse_distance_matrix(*trees, SAME_KM, output_type="ndarray")
     touching = coo_array((np.ones(len(near)), (ends[near["i"]], near["j"])), shape=(n, n))
     point = pd.factorize(connected_components(touching, directed=False)[1][point])[0]
     steps = np.column_stack([point[:-1], point[1:]])[part[1:] == part[:-1]]

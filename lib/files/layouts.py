@@ -32,7 +32,7 @@ def understood(table: Table, options: Options) -> Table:
     if pairs and located and not headings.named(names, options.source or options.target):
         # A list of places may have columns such as DST and Source, or the dates from and to.
         pairs = [pair for pair in pairs if links.are_ends(cells[pair[0]], cells[pair[1]])]
-    drawn = links.drawn_column(cells, "LINESTRING") or headings.at_both_ends(names, "lon")
+    drawn = links.drawn_column(cells, "LINESTRING")
     if pairs or drawn or headings.named(names, options.along):
         return replace(table, holds="links")
     if len(headings.matching(names, "layer(id|label)")) == 2:

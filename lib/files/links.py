@@ -198,8 +198,4 @@ def _facts_of_ends(table: Table, options: Options) -> dict[str, pd.Series]:
     if table.places or not {"source lon", "source lat"} <= set(found):
         return {}
     table.roles |= found
-    for end in ENDS if "source" not in table.roles and "target lat" in found else ():
-        lon, lat = (table.cells[found[f"{end} {axis}"]].astype(str) for axis in ("lon", "lat"))
-        table.roles[end], table.exact = f"{end} position", True  # known only by where it lies
-        table.cells[f"{end} position"] = (lon + " " + lat).str.strip()
     return {role: table.cells[heading] for role, heading in found.items()}

@@ -78,12 +78,8 @@ class Options:
 
     def for_places(self) -> "Options":
         """The options for the text of the list of places."""
-        return replace(
-            self,
-            columns=self.place_columns,
-            separator=self.place_separator or self.separator,
-            encoding=self.place_encoding or self.encoding,
-        )
+        own = {name: getattr(self, f"place_{name}") for name in ("separator", "encoding")}
+        return replace(self, columns=self.place_columns, **{k: v for k, v in own.items() if v})
 
 
 def how(**values: str) -> str:

@@ -105,7 +105,7 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
         return {}
     names, crs = list(cells), options.crs or table.crs
     if table.shapes is not None and not (options.lon and options.lat):
-        return geometry.positions(table.shapes, cells.index)
+        return dict(geometry.positions(table.shapes, cells.index))
     plane = [next(iter(headings.facts(names, axis, options)), "") for axis in "xy"]
     plane = [] if table.roles.get("x") == "" or not all(plane) else plane  # not a drawing's
     if crs and plane and not (options.lon or "lon" in table.roles):
@@ -133,7 +133,7 @@ def _positions(table: Table, cells: pd.DataFrame, options: Options) -> dict[str,
         raise table.refusal(f"found no {lacking} among the columns {quoted(names)}", cure)
     points = drawn_column(cells, "POINT")
     if points and (shapes := geometry.from_text(table, cells[points], options)) is not None:
-        return geometry.positions(shapes, cells.index)
+        return dict(geometry.positions(shapes, cells.index))
     if plane:
         x, y = plane
         table.notes[

@@ -23,11 +23,8 @@ def beside(path: Path, words: str) -> list[list[Path]]:
     alike = path.suffix.lower().replace(".edges", ".txt")
     groups: dict[tuple[int, bool], list[Path]] = {}
     for other in sorted(path.parent.glob("[!.~]*")):
-        known = (
-            other != path
-            and re.fullmatch(_ENDINGS, other.name)
-            and re.search(words, other.name.lower())
-        )
+        known = other != path and re.fullmatch(_ENDINGS, other.name)
+        known = known and re.search(words, other.name.lower())
         if known and (distance := _distance(path, other, words)) is not None:
             groups.setdefault((distance, other.suffix.lower() != alike), []).append(other)
     return [groups[key] for key in sorted(groups)]

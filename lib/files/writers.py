@@ -32,9 +32,8 @@ def graphml(network: Tables, path: Path) -> None:
 
     def describe(element: ElementTree.Element, facts: dict[str, Any]) -> None:
         for name, value in _known(facts).items():
-            key = keys.setdefault(
-                (element.tag, name, kinds.get(type(value), "string")), f"d{len(keys)}"
-            )
+            kind = kinds.get(type(value), "string")
+            key = keys.setdefault((element.tag, name, kind), f"d{len(keys)}")
             ElementTree.SubElement(element, "data", key=key).text = str(value)
 
     describe(graph, _about(network))
@@ -44,9 +43,8 @@ def graphml(network: Tables, path: Path) -> None:
         ends = {end: str(facts.pop(end)) for end in ENDS}
         describe(ElementTree.SubElement(graph, "edge", ends, id=str(k)), facts)
     for (tag, name, kind), key in keys.items():
-        ElementTree.SubElement(
-            root, "key", {"id": key, "for": tag, "attr.name": name, "attr.type": kind}
-        )
+        declared = {"id": key, "for": tag, "attr.name": name, "attr.type": kind}
+        ElementTree.SubElement(root, "key", declared)
     root.append(graph)
     ElementTree.indent(root, " ")
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
@@ -95,11 +93,7 @@ def multinet(network: Tables, path: Path) -> None:
     kinds = [{"f": "NUMERIC", "i": "INTEGER"}.get(d.kind, "STRING") for d in places.dtypes]
     names = {name: _escaped(name) for name in (*places.index, *links["layer"].unique())}
     actors = [
-        [names[place]]
-        + [
-            repr(value) if kind != "STRING" else "NA" if pd.isna(value) else _attribute(value)
-            for value, kind in zip(values, kinds, strict=True)
-        ]
+        [names[place], *map(_attribute, values, kinds)]
         for place, *values in places.itertuples(name=None)
     ]
     layers = [names[layer] for layer in links["layer"].unique()]
@@ -144,11 +138,8 @@ def _rows(places: pd.DataFrame) -> dict[Any, dict[str, Any]]:
 
 
 def _known(facts: dict[str, Any]) -> dict[str, Any]:
-    return {
-        str(key): value if isinstance(value, int | float) else str(value)
-        for key, value in facts.items()
-        if pd.isna(value) is not True
-    }
+    given = ((key, value) for key, value in facts.items() if pd.isna(value) is not True)
+    return {str(k): v if isinstance(v, int | float) else str(v) for k, v in given}
 
 
 def _escaped(value: object) -> str:
@@ -156,16 +147,17 @@ def _escaped(value: object) -> str:
     return text if text == text.strip() else text.replace(" ", "%20")
 
 
-def _attribute(value: object) -> str:
-    return {"NA": "%4EA", "nan": "%6Ean", "": "NA"}.get(str(value)) or _escaped(value)
+def _attribute(value: object, kind: str) -> str:
+    text = "" if pd.isna(value) else str(value)
+    special = {"NA": "%4EA", "nan": "%6Ean", "": "NA"}
+    return repr(value) if kind != "STRING" else special.get(text) or _escaped(value)
 
 
 def _plain(places: pd.DataFrame) -> pd.DataFrame:
     """The table without 1.234, which could be over a thousand, and (0, 0), which could be none."""
     if {"lon", "lat"} <= set(places):
-        places = places.assign(
-            lon=places["lon"].mask(places[["lon", "lat"]].eq(0).all(axis=1), -0.0)
-        )
+        zero = (places["lon"] == 0) & (places["lat"] == 0)
+        places = places.assign(lon=places["lon"].mask(zero, -0.0))
     if "population" not in places or places["population"].dtype.kind != "f":
         return places
     texts = places["population"].map(repr, na_action="ignore").astype(str)

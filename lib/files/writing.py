@@ -2,7 +2,6 @@
 
 import filecmp
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -37,9 +36,8 @@ def check_writable(path: File, n_places: int, n_links: int, *, layered: bool) ->
         ".mpx": limits.MULTINET_LINES - n_places,
     }.get(path.suffix.lower(), n_links)
     if n_links > most:
-        raise ValueError(
-            f"{n_links:,} links are too many for {path.name}: the limit is {most:,}. Write CSV."
-        )
+        cause = f"{n_links:,} links are too many for {path.name}"
+        raise ValueError(f"{cause}: the limit is {most:,}. Write CSV.")
 
 
 def write(network: Tables, path: File) -> None:
@@ -57,7 +55,7 @@ def write(network: Tables, path: File) -> None:
         for name in replacing.names(stage):
             side = path.with_name(name)
             changed = side.is_file() and not filecmp.cmp(side, stage / name, shallow=False)
-            if side != path and changed and not _written_together([path, side]):
+            if side != path and changed and not (_is_ours(path) and _is_ours(side)):
                 raise ValueError(
                     f"{path.name} was not written, as that would replace {name}, which is not "
                     "part of a network saved under that name. Choose another name, or move it."
@@ -75,14 +73,11 @@ def write(network: Tables, path: File) -> None:
             ) from None
 
 
-def _written_together(paths: Sequence[Path]) -> bool:
-    for path in paths:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            if not _OURS.match(file.read(40)):
-                return False
-    return True
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_OURS.match(file.read(40)))
 
 
 def _compare(ours: Tables, theirs: Tables) -> None:

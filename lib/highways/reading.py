@@ -7,6 +7,7 @@ import pandas as pd
 
 from lib import files
 from lib.core.weights import merged
+from lib.files.tables import ENDS
 from lib.highways.derivation import from_roads
 from lib.highways.network import HighwayNetwork
 
@@ -32,7 +33,7 @@ def assemble(found: files.Tables) -> HighwayNetwork:
         found.notes["listed places without a position, left out"] += unplaced.sum()
         lost["has no position"], places = ends & set(places.index[unplaced]), places[~unplaced]
     for why, names in lost.items():
-        rows = found.links[["source", "target"]].isin(names).any(axis=1)
+        rows = found.links[ENDS].isin(names).any(axis=1)
         found.leave_out(rows, f"an end {why} ({files.quoted(sorted(names), 3)})")
     if 2 * len(found.links) < n_rows and len(ends) < 2 * sum(map(len, lost.values())):
         cure = f"Check that the files belong together, or name the {files.how(id='COLUMN')}"
@@ -41,9 +42,7 @@ def assemble(found: files.Tables) -> HighwayNetwork:
         raise ValueError(f"Of {n_rows:,} roads, {'; '.join(found.warnings)}. {cure}.")
 
     row = {name: k for k, name in enumerate(places.index)}
-    pairs = np.sort(
-        [found.links[end].map(row).to_numpy(np.int64) for end in ("source", "target")], 0
-    )
+    pairs = np.sort([found.links[end].map(row).to_numpy(np.int64) for end in ENDS], 0)
     proper = pairs[0] != pairs[1]
     given = found.links["weight"].to_numpy()[proper] if "weight" in found.links else None
     keys, weights = merged((pairs[0] * len(places) + pairs[1])[proper], given)

@@ -240,13 +240,12 @@ def test_one_position_in_a_row_of_links_is_that_of_its_source(files):
     assert positions(highways.read(*paths, lon="lon", lat="lat")) == [s[1:] for s in SPOTS]
 
 
-def test_links_known_only_by_where_they_end(files):
-    for text in (
-        links("start_lon,start_lat,end_lon,end_lat", "{x},{y},{X},{Y}"),
-        links("id,geometry", '{k},"LINESTRING ({x} {y}, {X} {Y})"'),
-    ):
-        roads = highways.read(*files(m_csv=text))
-        assert (roads.n_edges, positions(roads)) == (3, [spot[1:] for spot in SPOTS])
+def test_links_known_only_by_where_they_run(files):
+    text = links("id,geometry", '{k},"LINESTRING ({x} {y}, {X} {Y})"')
+    roads = highways.read(*files(m_csv=text))
+    assert (roads.n_edges, positions(roads)) == (3, [spot[1:] for spot in SPOTS])
+    with pytest.raises(ValueError, match="Name a link's ends"):
+        highways.read(*files(m_csv=links("lon1,lat1,lon2,lat2", "{x},{y},{X},{Y}")))
 
 
 @pytest.mark.parametrize(
