@@ -19,7 +19,8 @@ _STATION = "station|stop|estacion|estacao|stazione|bahnhof|haltestelle|gared?|ar
 _TOWN = "city|town|settlement|municipality|cidade|ciudad|ville|stadt"
 _PLACE = (
     f"{_AIRPORT}|{_STATION}|{_TOWN}|apt|stn|sta|node|nodo|knoten|vertex|actor|port|junction|jct"
-    "|intersection|place|point|location|loc|site|end|bus|substation|sub|terminal|tiploc|zone(?=id)"
+    "|intersection|place|point|location|loc|site|end|bus|substation|sub|terminal|tiploc"
+    "|zone(?=id|from|to)|(?<=from)zone|(?<=to)zone"  # alone, a zone is one of fares
 )
 _CODE = "code|codigo|cod|sigla|ident|crs|abbr|uic"
 _ID = "id|identifier|osmid|geonameid|number|num|no|nr|key|index|idx"

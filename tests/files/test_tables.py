@@ -36,6 +36,8 @@ def routes(air):
         "Empresa (sigla),Aeroporto de origem (sigla),Aeroporto de destino (sigla)",
         "# layer,src,dst",
         "layer,V1,V2",
+        "LINE_ID,ZONE_FROM,ZONE_TO",
+        "line,from_zone,to_zone",
     ],
 )
 def test_common_headings(files, header):
