@@ -3,7 +3,7 @@
 import nbformat
 import pytest
 
-from lib import airlines
+from lib import airlines, inference
 from lib.core.locations import ROOT
 from lib.publish.page import findings
 from routebook import contents
@@ -26,10 +26,17 @@ def test_the_twin_gives_way_to_the_papers_own_networks():
 
 
 @pytest.mark.parametrize(("maker", "verdict"), [("angel", "holds"), ("binball", "does not hold")])
-def test_the_best_model_is_the_one_that_grew_the_network(nothing_fetched, tmp_path, maker, verdict):
+def test_angel_is_judged_best_only_where_it_clearly_is(nothing_fetched, tmp_path, maker, verdict):
+    # The recipe is biased, so not every network that ANGEL grows is closest to ANGEL. This one is.
+    air = airlines.MODELS[maker](120, 700, 10, seed=1)
+    errors = {
+        model: inference.errors(air, inference.fit(air, model).ensemble(30, 1)).mean()
+        for model in air.family.published
+    }
+    assert min(errors, key=errors.get) == maker
     (page,) = pages_with_claims().values()
     notebook = page.notebook()
-    swap = f"import lib.airlines as a; a.load = lambda _: a.{maker}(120, 700, 10, seed=9)"
+    swap = f"import lib.airlines as a; a.load = lambda _: a.{maker}(120, 700, 10, seed=1)"
     notebook.cells.insert(0, nbformat.v4.new_code_cell(swap))
     done = execute(notebook, {**page.parameters, "size": "quick"}, tmp_path)
     nbformat.write(done, tmp_path / "page.ipynb")
