@@ -11,6 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from IPython.core.inputtransformer2 import TransformerManager
 from PIL import Image
 
 from lib import airlines, benchmark, highways, style
@@ -78,7 +79,8 @@ def test_chapters_import_only_names_that_the_reference_lists(site):
     listed = set(re.findall(r'id="(?:module-)?((?:lib|routebook)[\w.]*)"', reference))
     for source in (ROOT / "book").rglob("*.md"):
         cells = contents.read(source).cells if "kernelspec" in source.read_text("utf-8") else []
-        code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+        plain = TransformerManager().transform_cell  # for magics
+        code = ast.parse("\n".join(plain(c.source) for c in cells if c.cell_type == "code"))
         imported = {
             alias.name: f"{node.module}.{alias.name}"
             for node in ast.walk(code)
