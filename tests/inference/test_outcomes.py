@@ -35,6 +35,12 @@ def test_a_strong_test_passes_a_true_model_most_of_the_time():
     assert outcomes.count(False) <= 2
 
 
+def test_the_bias_of_a_recipe_does_not_condemn_a_true_model():
+    grown = [airlines.angel(100, 600, 8, seed=600 + k) for k in range(20)]
+    verdicts = [inference.compare(air, "angel", replicas=39, seed=k) for k, air in enumerate(grown)]
+    assert sum(bool(verdict.rejected) for verdict in verdicts) <= 2
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_network_of_eight_links_never_passes(seed):
     air = airlines.binball(7, 8, 2, seed=seed)
