@@ -1,6 +1,6 @@
 """One benchmark for any model: fixed networks, fixed effort, and the same yardstick for all."""
 
-from lib.benchmark.scoring import label, score, summary, table
+from lib.benchmark.scoring import label, quote, score, summary, table
 from lib.benchmark.setups import Effort, effort, fits, verdicts
 from lib.benchmark.suites import SUITES, catalog, networks
 
@@ -12,6 +12,7 @@ __all__ = [
     "fits",
     "label",
     "networks",
+    "quote",
     "score",
     "summary",
     "table",

@@ -96,6 +96,12 @@ def label(model: str, way: str) -> str:
     return f"{LABELS.get(model, model)}, {words[way]}"
 
 
+def quote(row: pd.Series) -> str:
+    """The ratio in one row of a :func:`summary`, with its 95% interval if it has one."""
+    interval = f" ({row['low']:.2f} to {row['high']:.2f})" if row["networks"] >= 3 else ""
+    return f"{row['ratio']:.2f}{interval}"
+
+
 def _summed(rows: pd.DataFrame) -> dict[str, float]:
     from scipy.stats import t
 

@@ -36,14 +36,16 @@ def filled(ensemble: pd.DataFrame) -> pd.DataFrame:
     return ensemble.fillna(means(ensemble)) if ensemble.isna().to_numpy().any() else ensemble
 
 
-def errors(network: Network, ensemble: pd.DataFrame) -> pd.Series:
+def errors(network: Network, ensemble: pd.DataFrame, *, signed: bool = False) -> pd.Series:
     """For each measurement, the gap between the ensemble's mean and the real value.
 
     The gap is a share of the real value, or of 0.02 if that is larger; for a correlation it is
-    the plain difference. It is NaN where the real value is undefined.
+    the plain difference. It is NaN where the real value is undefined. If ``signed``, it is
+    negative where the ensemble lies too low.
     """
     real = network.family.measure(network)
-    return (means(ensemble)[real.index] - real).abs() / divisors(real, network.family)
+    gaps = (means(ensemble)[real.index] - real) / divisors(real, network.family)
+    return gaps if signed else gaps.abs()
 
 
 def error(network: Network, ensemble: pd.DataFrame, half: str = "judging") -> float:

@@ -11,7 +11,7 @@ import pandas as pd
 from lib.inference import resampling
 from lib.inference.classifying import Classifier
 from lib.inference.fitting import Fit
-from lib.inference.goodness import AbsoluteTest
+from lib.inference.goodness import AbsoluteTest, absolute_test
 
 FIRM = 0.95
 """A winner must come first in this share of resamples."""
@@ -90,6 +90,13 @@ class Verdict:
             raise ValueError("The paper's choice needs two or more models, all of them random.")
         choices = self._reruns(list(self.fits))["choice"].rename(None)
         return choices.value_counts(normalize=True).reindex(list(self.fits), fill_value=0.0)
+
+    def test_in_plane(self, model: str) -> AbsoluteTest:
+        """The plain test of one model on the canonical variables alone."""
+        if self.classifier is None:
+            raise ValueError("Canonical variables need two or more models, all of them random.")
+        real = pd.Series(self.classifier.project(self.real)[0])
+        return absolute_test(real, pd.DataFrame(self.classifier.clouds[model]))
 
     def describe(self, label: Callable[[str], str] = str) -> str:
         """The verdict in a few sentences, with each model's name written by ``label``."""

@@ -163,6 +163,8 @@ def test_the_error_of_a_worked_example():
     ensemble["strength"] *= [1.2, 1.4]
     ensemble["strength_assortativity"] -= 0.1
     assert inference.error(ENGLAND, ensemble) == pytest.approx((0.3 + 0.1) / 10)
+    signed = inference.errors(ENGLAND, ensemble, signed=True)
+    assert signed[["strength", "strength_assortativity"]].tolist() == pytest.approx([0.3, -0.1])
 
 
 def test_a_real_value_near_zero_is_divided_by_the_floor():
