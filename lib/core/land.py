@@ -1,11 +1,20 @@
-"""The outlines of the world's countries."""
+"""The outlines of the world's countries, and how much of a link lies outside them."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 
+import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
+from lib.core import earth
 from lib.core.locations import DATA
+
+MARGIN_DEGREES = 0.1
+"""The outlines are coarser than coast roads, so the land reaches this far beyond them."""
+
+POINTS = 21
+"""A link is looked at in so many points, its ends included."""
 
 
 @cache
@@ -15,3 +24,66 @@ def outlines() -> dict[str, shapely.Geometry]:
     return {
         item["properties"]["name"]: shapely.geometry.shape(item["geometry"]) for item in features
     }
+
+
+def countries(lon: ArrayLike, lat: ArrayLike) -> tuple[str, ...]:
+    """The outlines that some places stand on: none, if most of the places are at sea.
+
+    The outline that holds most places is taken first, and so on until no other holds any of the
+    rest. So a town on a border does not bring in the neighbouring country.
+    """
+    points = shapely.points(lon, lat)
+    names, tree = _index()
+    holds = np.zeros((len(names), len(points)), bool)
+    place, outline = tree.query(points)
+    for k in np.unique(outline):
+        near = place[outline == k]
+        holds[k, near] = shapely.contains(_widened((names[k],)), points[near])
+    if holds.any(axis=0).mean() < 0.5:
+        return ()
+    found = []
+    while holds.any():
+        most = holds.sum(axis=1).argmax()
+        found.append(names[most])
+        holds[:, holds[most].copy()] = False
+    return tuple(sorted(found))
+
+
+def off_land(lon: ArrayLike, lat: ArrayLike, pairs: np.ndarray) -> np.ndarray:
+    """The share of each pair's great circle that is at sea, or outside the places' ``countries``.
+
+    ``pairs`` holds positions in ``lon`` and ``lat``. Places on no land have no coast: all is 0.
+
+    Examples
+    --------
+    From Rome to Milan, and to Palermo:
+
+    >>> off_land([12.5, 9.2, 13.4], [41.9, 45.5, 38.1], np.array([[0, 1], [0, 2]])).round(1)
+    array([0. , 0.8])
+    """
+    return off(countries(lon, lat), earth.unit_vectors(lon, lat)[pairs])
+
+
+def off(names: tuple[str, ...], ends: np.ndarray) -> np.ndarray:
+    """The same for the outlines named, and (m, 2, 3) unit vectors of the links' ends."""
+    if not names:
+        return np.zeros(len(ends))
+    along = np.linspace(0, 1, POINTS)[:, None, None]
+    x, y, z = ((1 - along) * ends[:, 0] + along * ends[:, 1]).T
+    lon, lat = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
+    return 1 - shapely.contains_xy(_widened(names), lon, lat).mean(axis=1)
+
+
+@lru_cache(maxsize=256)
+def _widened(names: tuple[str, ...]) -> shapely.Geometry:
+    land = shapely.union_all(shapely.buffer([outlines()[name] for name in names], MARGIN_DEGREES))
+    shapely.prepare(land)
+    return land
+
+
+@cache
+def _index() -> tuple[list[str], shapely.STRtree]:
+    """The outlines from small to large, so that England comes before Britain, and their boxes."""
+    names = sorted(outlines(), key=lambda name: outlines()[name].area)
+    boxes = shapely.envelope([outlines()[name] for name in names])
+    return names, shapely.STRtree(shapely.buffer(boxes, MARGIN_DEGREES))
