@@ -10,6 +10,7 @@ from lib.airlines.models.angel import angel, angel_layer, replicate_layer
 from lib.airlines.models.binball import binball
 from lib.airlines.models.gravity import gravity_model
 from lib.airlines.models.market import market
+from lib.airlines.models.market_on import market_on
 from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.models.stargen import stargen
 from lib.airlines.multiplex import Multiplex
@@ -45,6 +46,7 @@ __all__ = [
     "layer_table",
     "load",
     "market",
+    "market_on",
     "measure",
     "percolate",
     "read",

@@ -98,6 +98,30 @@ def market(
     <Multiplex 'market': 417 airports, 3,588 routes, 37 layers>
     """
     n, m, layers = checked_sizes(n_airports, n_routes, n_layers)
+    rng = generator(seed)
+    xy, centers = rng.random((n, 2)), rng.random((layers, 2))
+    shape = coverage, airport_spread, route_spread, steepness, hub_breadth
+    edges = routes(xy, centers, m, *shape, remote_share, partner_share, variety, rng)
+    xy[renumber(edges, n, rng)] = xy.copy()
+    return Multiplex(edges, n, name="market", xy=xy)
+
+
+def routes(
+    xy: np.ndarray,
+    centers: np.ndarray,
+    m: int,
+    coverage: float,
+    airport_spread: float,
+    route_spread: float,
+    steepness: float,
+    hub_breadth: float,
+    remote_share: float,
+    partner_share: float,
+    variety: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Rows (layer, airport, airport), for airports at ``xy`` that are listed from the largest."""
+    n, layers = len(xy), len(centers)
     if n * layers > MAX_CHOICES:
         raise ValueError(
             f"market takes at most {MAX_CHOICES:,} airports times layers, not {n * layers:,}. "
@@ -111,9 +135,7 @@ def market(
     n_remote = int(n * number("remote_share", remote_share, 0, 1))
     partner_share = number("partner_share", partner_share, 0, 1)
     variety = number("variety", variety, 0, 10)
-    rng = generator(seed)
 
-    xy, centers = rng.random((n, 2)), rng.random((layers, 2))
     size = -steepness * np.sqrt(np.arange(2, n + 2) / n)
 
     # Partners are evenly spaced. Each shares the centre and the style of the airline it follows.
@@ -128,11 +150,9 @@ def market(
     first, regional = kernels.first_airlines(
         xy, centers[leader], places, leader, takers[~partner[takers]], n_remote, rng.random(n)
     )
-    edges = kernels.grow(
+    return kernels.grow(
         xy, size, centers[leader], first, places, budgets, regional, partner, hub_breadth, rng
     )
-    xy[renumber(edges, n, rng)] = xy.copy()
-    return Multiplex(edges, n, name="market", xy=xy)
 
 
 def _places(

@@ -11,9 +11,12 @@ from lib.core.compiling import kernel
 
 
 @kernel
-def nearness(dx: float, dy: float) -> float:
+def nearness(here: np.ndarray, i: int, there: np.ndarray, j: int) -> float:
     """1 at no distance, and falling as its inverse square beyond the reach."""
-    return 1 / (1 + (dx * dx + dy * dy) / RULE.reach**2)
+    squared = 0.0
+    for axis in range(here.shape[1]):
+        squared += (here[i, axis] - there[j, axis]) ** 2
+    return 1 / (1 + squared / RULE.reach**2)
 
 
 @kernel
@@ -53,8 +56,8 @@ def first_airlines(
         total = 0.0
         for airline in range(len(places)):
             if free[airline]:
-                dx, dy = xy[airport, 0] - centers[airline, 0], xy[airport, 1] - centers[airline, 1]
-                total += appeal[airline] * nearness(dx, dy) ** RULE.home_power
+                near = nearness(xy, airport, centers, airline)
+                total += appeal[airline] * near**RULE.home_power
             running_total[airline] = total
         first[airport] = np.searchsorted(running_total, (1 - luck[airport]) * total)
         free[first[airport]] -= 1
@@ -97,7 +100,7 @@ def choose_routes(
     for u in range(bases):
         for v in range(u + 1, n):
             pair = starts[u] + v - u - 1
-            near = np.log(nearness(xy[u, 0] - xy[v, 0], xy[u, 1] - xy[v, 1]))
+            near = np.log(nearness(xy, u, xy, v))
             worth = pull[u] + trunk * RULE.spoke_power * size[v]
             worth += RULE.nearness_power * (1 + regional) * near
             score[pair] = worth - np.log(score[pair])
@@ -134,7 +137,7 @@ def grow(
     for airline in range(len(places)):
         luck, more_luck = rng.standard_exponential(n), rng.standard_exponential(n)
         for i in range(n):
-            near = nearness(xy[i, 0] - centers[airline, 0], xy[i, 1] - centers[airline, 1])
+            near = nearness(xy, i, centers, airline)
             wish[i] = -(n + i) if partner[airline] else weight[i] * near**RULE.home_power / luck[i]
         if partner[airline]:
             for rank, airport in enumerate(listed):  # the senior's list, in its order
