@@ -49,12 +49,12 @@ def server(monkeypatch, tmp_path):
 
 
 def test_fetch_downloads_once(server):
-    assert airlines.available() == ["us-2014", "us-2026"]
+    assert airlines.available() == ["us-2014", "us-2026", "us-2001", "us-2008"]
     paths = airlines.fetch(url=server.url)
     assert {path.name: path.read_bytes() for path in paths} == {
         file: FILES[file] for file in ("DATA_EATN.zip", "DATA_USATN.zip")
     }
-    assert airlines.available() == ["us-2014", "us-2026", "eatn", "usatn"]
+    assert airlines.available() == ["us-2014", "us-2026", "eatn", "usatn", "us-2001", "us-2008"]
     assert airlines.fetch(url=server.url) == paths
     assert server.requests == 2
 
@@ -88,15 +88,15 @@ def test_a_damaged_archive_is_refused_and_then_replaced(server):
 
 def test_the_command_fetches_for_both_families(server, capsys):
     assert highways.available("compiled") == []
-    assert list(airlines.catalog().query("available").index) == airlines.available()
+    assert list(airlines.catalog().query("available").index) == ["us-2014", "us-2026"]
     cli.main(["fetch"])
     assert str(downloads.folder()) in capsys.readouterr().out
     assert {path.name: path.read_bytes() for path in downloads.folder().iterdir()} == FILES
     assert highways.available("compiled") == ["africa", "roman-empire"]
-    assert airlines.catalog()["available"].all()
+    assert airlines.catalog(everything=True)["available"].all()
     reports = {page.name for page in contents.contents(contents.book_root())[1]}
     assert "reports/eatn" in reports
-    assert "reports/europe" not in reports
+    assert reports.isdisjoint(f"reports/{name}" for name in ("europe", "us-2008", "us-2010"))
 
 
 def test_dead_addresses_are_all_named_and_lose_no_other_file(server):
@@ -117,7 +117,7 @@ def test_other_users_can_read_the_files_even_those_fetched_before(server):
 
 
 def test_loading_never_downloads(server):
-    for name in ("eatn", "europe"):
+    for name in ("eatn", "europe", "world", "us-2010"):
         with pytest.raises(ValueError, match=f"{name} is not shipped.*routebook fetch"):
             airlines.load(name)
     with pytest.raises(ValueError, match=r"africa is not shipped.*routebook fetch"):

@@ -1,4 +1,4 @@
-"""Twelve regions of the world, cut from OpenFlights' routes of 2014."""
+"""OpenFlights' routes of 2014: the whole world, twelve regions, and the airlines' names."""
 
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ REGIONS = {
     "oceania": Region(zones=("Australia/", "Pacific/")),
 }
 
-_ROUTE_COLUMNS = {0: "layer", 2: "source", 4: "target", 6: "codeshare"}
+_ROUTE_COLUMNS = {0: "layer", 1: "number", 2: "source", 4: "target", 6: "codeshare"}
 _AIRPORT_COLUMNS = {
     1: "name",
     2: "city",
@@ -61,16 +61,18 @@ _AIRPORT_COLUMNS = {
     7: "lon",
     11: "zone",
 }
+_FACTS = ["airport", "name", "city", "country", "lon", "lat"]
+
+
+def open_world() -> Multiplex:
+    """Every route, codeshares included. An airport that the source does not list has no facts."""
+    routes, airports = _tables("world")
+    return Multiplex.from_routes(routes, _served(airports, routes), name="world")
 
 
 def open_region(name: str) -> Multiplex:
     """The routes with both ends in a region, without codeshares and the smallest airlines."""
-
-    def table(file: str, columns: dict[int, str]) -> pd.DataFrame:
-        path, names = downloads.checked(file, name), list(columns.values())
-        return pd.read_csv(path, usecols=list(columns), names=names, dtype=str, na_filter=False)
-
-    world, airports = map(table, FILES, (_ROUTE_COLUMNS, _AIRPORT_COLUMNS))
+    world, airports = _tables(name)
     region = REGIONS[name]
     inside = airports["country"].isin(region.countries) | airports["zone"].str.startswith(
         region.zones
@@ -92,6 +94,27 @@ def open_region(name: str) -> Multiplex:
         "left out: a codeshare": len(home) - len(flown),
         f"left out: the airline has under {LEAST_ROUTES} routes": len(flown) - len(kept),
     }
-    served = airports[airports["airport"].isin(np.union1d(kept["source"], kept["target"]))]
-    facts = served[["airport", "name", "city", "country", "lon", "lat"]]
-    return Multiplex.from_routes(kept, facts, name=name, accounting=accounting)
+    return Multiplex.from_routes(kept, _served(airports, kept), name=name, accounting=accounting)
+
+
+def airline_names() -> pd.Series:
+    """Names by code. Codes are reused, so the join goes by the number that each route gives."""
+    needed_by = "The list of airlines' names"
+    listed = _table("airlines.dat", {0: "number", 1: "name"}, needed_by)
+    flying = _table("routes.dat", _ROUTE_COLUMNS, needed_by).drop_duplicates("layer")
+    return flying.merge(listed, on="number").set_index("layer")["name"]
+
+
+def _table(file: str, columns: dict[int, str], needed_by: str) -> pd.DataFrame:
+    path, names = downloads.checked(file, needed_by), list(columns.values())
+    return pd.read_csv(path, usecols=list(columns), names=names, dtype=str, na_filter=False)
+
+
+def _tables(network: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    routes = _table("routes.dat", _ROUTE_COLUMNS, network)
+    return routes, _table("airports.dat", _AIRPORT_COLUMNS, network)
+
+
+def _served(airports: pd.DataFrame, routes: pd.DataFrame) -> pd.DataFrame:
+    codes = np.union1d(routes["source"], routes["target"])
+    return airports.loc[airports["airport"].isin(codes), _FACTS]

@@ -20,6 +20,7 @@ class Source(NamedTuple):
 _HOST = "https://raw.githubusercontent.com"
 _ANGEL = f"{_HOST}/angel-2021/ANGEL/f38a49ac1f965d8bdb1566586f0e3854b2fb0520"
 _OPENFLIGHTS = f"{_HOST}/jpatokal/openflights/5a0360255a5a2ff2b9f1e9cb199716da68a8a33f/data"
+_IGRAPH = f"{_HOST}/igraph/igraphdata/289b9c7bad9681c2789458b7be4a501820073c88/data"
 _ORBIS = f"{_HOST}/emeeks/orbis_v2/65881112a6e5246d0bf3a90ac22dad7a2728cc2d"
 _AFRICA = (
     f"{_HOST}/SebKrantz/OptimalAfricanRoads/b1f7b5a9825de76ab36a783a02b66fe04d4c66a5"
@@ -38,6 +39,12 @@ SOURCES = {
     ),
     "airports.dat": Source(
         _OPENFLIGHTS, "9387cdb38df5bd664da823f8ccb69fdd9b33a1888f5b7cca09c34a3cd9ff59f9"
+    ),
+    "airlines.dat": Source(
+        _OPENFLIGHTS, "39be1a432e8b04ebc12860c29281c974a9cb52169c82b2456a835d66ab1548a1"
+    ),
+    "USairports.rda": Source(
+        _IGRAPH, "de8ac006ec81b4f8b49fffa75c1e98d78422e4f69c6975c95919fb059ae2b328"
     ),
     "sites.csv": Source(_ORBIS, "99933b3bc83df0f11f448e2b887db2f146cb26873f85c8c76cc36009e0dead84"),
     "base_routes.geojson": Source(
