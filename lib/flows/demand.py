@@ -62,12 +62,17 @@ def gravity(network: Network, *, power: float = 1.0, mass: ArrayLike | None = No
     >>> gravity(highways.load("england")).shape
     (136, 136)
     """
-    mass = _checked_mass(network, mass)
+    mass = checked_mass(network, mass)
     power = number("power", power, 0, MOST_POWER)
-    trips = np.outer(mass, mass)
-    if power or network.located:
+    trips = np.outer(mass / mass.max(), mass / mass.max())
+    if power and not network.located:
+        raise ValueError(
+            "Trips fall with distance, which needs positions. Give the places lon and lat, or make "
+            "a demand that ignores distance with flows.gravity(network, power=0)."
+        )
+    if network.located:
         km = crow_km(network, mass > 0)
-        trips[_driven(network, km)] = 0
+        trips[driven(network, km)] = 0
         trips *= np.power(np.maximum(km, NEAR_KM, out=km), -power, out=km)
     np.fill_diagonal(trips, 0)
     return _shares(trips)
@@ -80,9 +85,9 @@ def radiation(network: Network, *, mass: ArrayLike | None = None) -> np.ndarray:
     proportion to n / ((m + s)(m + n + s)), where s is the mass of the other places that are nearer.
     The arguments, and the rule for airports within 150 km, are those of :func:`gravity`.
     """
-    mass = _checked_mass(network, mass)
-    km = crow_km(network, mass > 0)
-    km[_driven(network, km)] = np.inf
+    mass = checked_mass(network, mass)
+    mass, km = mass / mass.max(), crow_km(network, mass > 0)
+    km[driven(network, km)] = np.inf
     np.fill_diagonal(km, np.inf)
     trips = np.zeros_like(km)
     for origin in np.flatnonzero(mass):
@@ -106,14 +111,15 @@ def checked_demand(network: Network, demand: ArrayLike | None) -> np.ndarray:
     return trips
 
 
-def _checked_mass(network: Network, mass: ArrayLike | None) -> np.ndarray:
+def checked_mass(network: Network, mass: ArrayLike | None) -> np.ndarray:
+    """``mass`` as floats, or :func:`masses` if it is None."""
     check_network(network)
     sizes = _amounts(
         network, "mass", masses(network) if mass is None else mass, (network.n_places,)
     )
     if np.count_nonzero(sizes) < 2:
         raise ValueError("Trips need two places with a population, traffic or mass above 0.")
-    return sizes / sizes.max()
+    return sizes
 
 
 def _amounts(network: Network, what: str, given: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
@@ -152,7 +158,7 @@ def _by_name(network: Network, what: str, table: pd.Series | pd.DataFrame) -> Ar
     return table
 
 
-def _driven(network: Network, km: np.ndarray) -> np.ndarray:
+def driven(network: Network, km: np.ndarray) -> np.ndarray:
     """Which pairs are airports so near that their travellers go by land."""
     if not isinstance(network, Multiplex) or network.noun != "airports":
         return np.zeros(km.shape, bool)

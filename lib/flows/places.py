@@ -1,6 +1,8 @@
 """What ``flows`` asks of a network of either family: its places' names, positions and links."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -16,17 +18,17 @@ MAX_PLACES = 5_000
 """Trips and distances are tables with a cell for every pair, each of 200 MB at this size."""
 
 
-def check_network(network: object) -> None:
+def check_network(network: object, most: int = MAX_PLACES, work: str = "trips are counted") -> None:
     """Refuse anything but a network that is small enough for a table of all pairs."""
     if not isinstance(network, Network):
         raise ValueError(
             f"Give a HighwayNetwork or a Multiplex, not a {type(network).__name__}. "
             "Both have from_networkx, and both families have load and read."
         )
-    if network.n_places > MAX_PLACES:
+    if network.n_places > most:
         raise ValueError(
-            f"{network.n_places:,} places are too many: trips are worked out for up to "
-            f"{MAX_PLACES:,}. Keep a region or the largest places, with network.among(names)."
+            f"{network.n_places:,} places are too many: {work} for up to "
+            f"{most:,}. Keep a region or the largest places, with network.among(names)."
         )
 
 
@@ -36,10 +38,35 @@ def names(network: Network) -> pd.Index:
     return places.index if isinstance(network, Multiplex) else pd.Index(places["name"])
 
 
-def some(items: Iterable[object]) -> str:
+def row_of(network: Network, place: object) -> int:
+    """The row of a place that is given by its name, as text, or by its row, as a number."""
+    called = names(network)
+    rows = np.flatnonzero(called == str(place)).tolist()
+    if isinstance(place, Integral) and not isinstance(place, bool):
+        if not 0 <= int(place) < len(called):
+            raise ValueError(
+                f"There is no place in row {place}. Use rows 0 to {len(called) - 1}, or a name."
+            )
+        if rows and int(place) not in rows:
+            raise ValueError(
+                f"{place} may mean the place of that name, or {called[int(place)]!r} in that row. "
+                "Give the name, in quotation marks."
+            )
+        return int(place)
+    if len(rows) > 1:
+        raise ValueError(f"Rows {some(rows)} are all called {place!r}. Give the row instead.")
+    if not rows:
+        alike = get_close_matches(str(place), called)
+        cure = f"Did you mean {some(alike)}?" if alike else "See network.places for the names."
+        raise ValueError(f"There is no place called {place!r}. {cure}")
+    return rows[0]
+
+
+def some(items: Iterable[object], most: int = 3) -> str:
     """The first few of ``items``, for an error message."""
     quoted = [repr(item) for item in items]
-    return ", ".join(quoted[:3]) + (f" and {len(quoted) - 3:,} more" if len(quoted) > 3 else "")
+    more = len(quoted) - most
+    return ", ".join(quoted[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def points(network: Network, needed: np.ndarray) -> np.ndarray:
@@ -62,3 +89,10 @@ def crow_km(network: Network, needed: np.ndarray) -> np.ndarray:
     for row in table:  # row by row, so that only one table is ever in memory
         row[:] = np.where(np.isnan(row), np.inf, earth.arc_km(row))
     return table
+
+
+def link_table(network: Network, pairs: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
+    """A row for each pair: its ends as rows of the places, the ``columns``, and the ends' names."""
+    ends, called = {"source": pairs[:, 0], "target": pairs[:, 1]}, names(network).array
+    named = {f"{end}_name": called.take(rows) for end, rows in ends.items()}
+    return pd.DataFrame(ends | columns | named)
