@@ -40,8 +40,7 @@ def critical_links(network: Network, *, demand: ArrayLike | None = None) -> pd.D
     pairs = checked_pairs(network)
     graph, trips = km_graph(network, pairs), checked_demand(network, demand)
     km, parents = dijkstra(graph, return_predecessors=True)
-    start, heads = graph.indptr.astype(np.uint32), graph.indices.astype(np.uint32)  # quicker
-    on_arcs = _close_each(start, heads, graph.data, km, parents, trips + trips.T)
+    on_arcs = _close_each(graph.indptr, graph.indices, graph.data, km, parents, trips + trips.T)
     extra, stranded = (by_link(graph, on_arc) for on_arc in on_arcs)
     possible = trips.sum(where=np.isfinite(km)) or 1.0  # a link with a way round strands nobody
     return link_table(network, pairs, extra_km=extra / possible, stranded=stranded / trips.sum())
@@ -67,16 +66,15 @@ def _close_each(
             above, low, high = parent[top], first[top], first[top] + size[top]
             if above > top:  # these trips are counted from their other end
                 continue
-            branch, closed = order[low:high], np.int64(0)
+            branch, closed = order[low:high], 0
             for v in branch:
                 least = np.inf
                 for arc in range(start[v], start[v + 1]):
                     u = heads[arc]
                     if v == top and u == above:
-                        closed = np.int64(arc)
-                    else:
-                        inside = (low <= first[u]) & (first[u] < high)
-                        least = min(least, np.inf if inside else old[u] + length[arc])
+                        closed = arc
+                    elif not low <= first[u] < high:
+                        least = min(least, old[u] + length[arc])
                 entry[v], new[v] = least, np.inf
             for v in branch:
                 if entry[v] < new[v]:  # or else an earlier entry serves every place as well
@@ -105,8 +103,9 @@ def _branches(
         order[reached], first[u] = u, reached
         reached += 1
         for arc in range(start[u], start[u + 1]):
-            stack[height] = heads[arc]
-            height += parent[heads[arc]] == u
+            if parent[heads[arc]] == u:
+                stack[height] = heads[arc]
+                height += 1
     for v in order[1:reached][::-1]:
         size[parent[v]] += size[v]
     return order[:reached], first, size

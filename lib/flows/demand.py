@@ -45,7 +45,7 @@ def gravity(network: Network, *, power: float = 1.0, mass: ArrayLike | None = No
     """Trips in proportion to mass x mass / distance^power. They add up to 1.
 
     Distance is along the great circle, and at least 1 km. Two airports within 150 km of each other
-    exchange no trips, unless a route links them.
+    exchange no trips, unless a route links them; they then count as 150 km apart.
 
     Parameters
     ----------
@@ -71,9 +71,9 @@ def gravity(network: Network, *, power: float = 1.0, mass: ArrayLike | None = No
             "a demand that ignores distance with flows.gravity(network, power=0)."
         )
     if network.located:
-        km = crow_km(network, mass > 0)
-        trips[driven(network, km)] = 0
-        trips *= np.power(np.maximum(km, NEAR_KM, out=km), -power, out=km)
+        km = _felt_km(network, mass)
+        trips *= np.isfinite(km)
+        trips *= np.power(km, -power, out=km)
     np.fill_diagonal(trips, 0)
     return _shares(trips)
 
@@ -86,9 +86,7 @@ def radiation(network: Network, *, mass: ArrayLike | None = None) -> np.ndarray:
     The arguments, and the rule for airports within 150 km, are those of :func:`gravity`.
     """
     mass = checked_mass(network, mass)
-    mass, km = mass / mass.max(), crow_km(network, mass > 0)
-    km[driven(network, km)] = np.inf
-    np.fill_diagonal(km, np.inf)
+    mass, km = mass / mass.max(), _felt_km(network, mass)
     trips = np.zeros_like(km)
     for origin in np.flatnonzero(mass):
         order = np.argsort(km[origin])
@@ -158,14 +156,20 @@ def _by_name(network: Network, what: str, table: pd.Series | pd.DataFrame) -> Ar
     return table
 
 
-def driven(network: Network, km: np.ndarray) -> np.ndarray:
-    """Which pairs are airports so near that their travellers go by land."""
-    if not isinstance(network, Multiplex) or network.noun != "airports":
-        return np.zeros(km.shape, bool)
-    near = km < DRIVING_KM
-    first, second = network.pairs()[0].T
-    near[first, second] = near[second, first] = False
-    return near
+def _felt_km(network: Network, mass: np.ndarray) -> np.ndarray:
+    """The distances that deter travellers; infinite between places that exchange no trips."""
+    km = crow_km(network, mass > 0)
+    if flown(network):
+        linked = np.zeros(km.shape, bool)
+        linked[*network.pairs()[0].T] = True
+        km[(km < DRIVING_KM) & ~linked & ~linked.T] = np.inf
+    np.fill_diagonal(km, np.inf)
+    return np.maximum(km, DRIVING_KM if flown(network) else NEAR_KM, out=km)
+
+
+def flown(network: Network) -> bool:
+    """Whether the places are airports, and not cities or stations."""
+    return isinstance(network, Multiplex) and network.noun == "airports"
 
 
 def _shares(trips: np.ndarray) -> np.ndarray:

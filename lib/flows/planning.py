@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from lib.core import arguments
 from lib.core.compiling import kernel
 from lib.core.land import off_land
-from lib.flows.demand import checked_demand, driven
+from lib.flows.demand import DRIVING_KM, checked_demand, flown
 from lib.flows.places import Network, check_network, crow_km, link_table
 from lib.flows.routing import TIE_KM, distances
 from lib.highways.cities import LEAST_KM
@@ -81,7 +81,7 @@ class _Sites:
 
     def __init__(self, network: Network, crow: np.ndarray, on_land: bool) -> None:
         self.crow, self.on_land = crow, on_land
-        self.allowed = np.triu((crow < _NO_WAY) & ~driven(network, crow), k=1)
+        self.allowed = np.triu((crow < _NO_WAY) & (crow >= DRIVING_KM * flown(network)), k=1)
         self.lon, self.lat = network.places[["lon", "lat"]].to_numpy().T
 
     def best(

@@ -126,3 +126,11 @@ def test_too_many_links_are_refused():
     cities = highways.load("brazil")
     with pytest.raises(ValueError, match="links are too many"):
         flows.critical_links(cities.with_edges(np.transpose(np.triu_indices(cities.n_cities, 1))))
+
+
+def test_a_hop_across_town_counts_as_a_short_flight():
+    table = pd.DataFrame({"lon": [0, 0.1, 10], "lat": 0})
+    air = airlines.Multiplex([(0, 0, 1), (0, 0, 2)], table)
+    trips = flows.gravity(air, mass=[1, 1, 1])
+    assert trips[0, 1] / trips[0, 2] == pytest.approx(crow(air)[0, 2] / 150)
+    assert flows.best_new_links(air.with_edges([(0, 0, 2), (0, 1, 2)]), 1).empty
