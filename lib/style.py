@@ -1,16 +1,20 @@
 """The look of every figure: one colour and marker per model, and a grid of panels."""
 
 import logging
+import re
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from lib.core.labels import LABELS
@@ -41,16 +45,10 @@ _MODELS = {
     "market": ("#332288", "D"),
 }
 
-# Fonts that Windows, macOS and Linux bring for scripts which Matplotlib's own font lacks.
-_OTHER_SCRIPTS = (
-    "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI",
-    "Arial Unicode MS", "Noto Sans CJK SC", "Noto Sans CJK JP", "Droid Sans Fallback",
-    "Noto Sans Devanagari", "Noto Sans Thai",
-)  # fmt: skip
-logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # some have no bold
+_OWN_FONT = font_manager.findfont("DejaVu Sans")
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # some fonts have no bold
 
 RC: Any = {
-    "font.family": ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(get_font_names()))],
     "figure.figsize": (WIDTH, 3.6),
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.06,
@@ -96,28 +94,65 @@ def short(name: object, letters: int = 16) -> str:
     return plain(text if len(text) <= letters else text[: letters - 1] + "…")
 
 
+def letter(text: Text) -> None:
+    """Give ``text`` any installed fonts that it needs, for a script that Matplotlib's own lacks."""
+    if not text.get_text().isascii():
+        needed = filter(None, map(_font_for, text.get_text()))
+        text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *needed])))
+
+
+@cache
+def _font_for(character: str) -> str | None:
+    if character.isascii() or font_manager.get_font(_OWN_FONT).get_char_index(ord(character)):
+        return None
+    for path in _system_fonts():
+        with suppress(OSError, RuntimeError):  # a damaged font, or one made of bitmaps
+            if (font := font_manager.get_font(path)).get_char_index(ord(character)):
+                font_manager.fontManager.addfont(path)  # it may be newer than Matplotlib's list
+                return font.family_name
+    return None
+
+
+@cache
+def _system_fonts() -> list[str]:
+    """The installed fonts' files, those without serifs first."""
+    paths = sorted(font_manager.findSystemFonts())
+    return sorted(paths, key=lambda path: not re.search("sans|gothic", path, re.IGNORECASE))
+
+
+class _Lettered(Figure):
+    """A figure that finds fonts for its text when it is drawn."""
+
+    def draw(self, renderer: Any) -> None:
+        for text in self.findobj(Text):
+            letter(text)
+        super().draw(renderer)
+
+
 def panels(
     titles: Iterable[str] | int = 1, *, columns: int = 3, height: float = 2.7, **shared: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure with one panel per title, in rows ``height`` inches high.
 
-    ``sharex``, ``sharey``, ``xlabel`` and ``ylabel`` apply to all panels.
+    ``sharex``, ``sharey``, ``xlabel`` and ``ylabel`` apply to all panels. Matplotlib's global
+    settings stay as they are.
     """
-    mpl.rcParams.update(RC)
     names = [""] * titles if isinstance(titles, int) else list(titles)
     columns = min(columns, len(names))
     rows = -(-len(names) // columns)
     xlabel, ylabel = shared.pop("xlabel", ""), shared.pop("ylabel", "")
-    figure, grid = plt.subplots(
-        rows, columns, figsize=(WIDTH, height * rows), squeeze=False, **shared
-    )
-    axes = list(grid.flat)
-    for spare in axes[len(names) :]:
-        spare.remove()
-    for place, (ax, name) in enumerate(zip(axes, names, strict=False)):
-        ax.set_title(plain(name))
-        ax.set_xlabel(xlabel if place >= len(names) - columns else "")
-        ax.set_ylabel(ylabel if place % columns == 0 else "")
+    # Made outside the context, which would undo the set-up of a notebook's first figure.
+    figure = plt.figure(figsize=(WIDTH, height * rows), FigureClass=_Lettered)
+    with mpl.rc_context(RC):
+        figure.set_layout_engine("constrained")
+        axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+        for spare in axes[len(names) :]:
+            spare.remove()
+        for place, (ax, name) in enumerate(zip(axes, names, strict=False)):
+            ax.set_title(plain(name))
+            ax.set_xlabel(xlabel if place >= len(names) - columns else "")
+            ax.set_ylabel(ylabel if place % columns == 0 else "")
+            ax.tick_params(labelsize=RC["xtick.labelsize"])
     return figure, axes[: len(names)]
 
 
@@ -137,4 +172,5 @@ def legend(figure: Figure, columns: int = 5) -> None:
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+    with mpl.rc_context(RC):
+        figure.legend([*entries.values()], [*entries], loc="outside lower center", ncols=columns)

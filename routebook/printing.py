@@ -19,6 +19,10 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge"
 _PREPARE = """async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
+  for (const still of document.querySelectorAll('img[loading=lazy]')) {
+    still.loading = 'eager';
+    await still.decode();
+  }
   document.querySelectorAll('.toggle-hidden').forEach(e => e.classList.remove('toggle-hidden'));
   for (const link of document.querySelectorAll('a[href]')) {
     if (link.protocol == 'file:') link.removeAttribute('href');

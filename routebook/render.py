@@ -5,6 +5,7 @@ import io
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,13 @@ from PIL import Image
 
 from lib.core import workers
 from lib.core.sizes import SIZES
+from lib.drawing import web
 from routebook.contents import TITLE, Page, tagged
 from routebook.editions import Editions
 from routebook.execute import declared, with_parameters
 
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
+_MAPS = "maps/network-map.js"
 
 
 def render(
@@ -51,6 +54,7 @@ def render(
             )
             _dress(notebook, page, repository)
             _move_figures_out(notebook, page, stage)
+            _move_script_out(notebook, page, stage)
             _write(stage / f"{page.name}.ipynb", nbformat.writes(notebook))
         else:
             _write(stage / f"{page.name}.md", _not_run(page) if page.is_notebook else page.text)
@@ -115,10 +119,31 @@ def _move_figures_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
         link, size = _static(page, name), f'width="{picture.width}" height="{picture.height}"'
         return f'<a href="{link}"><img src="{link}" {size}{plate[2]}></a>'
 
+    _rewrite(notebook, _PLATE, as_file)
+
+
+def _move_script_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
+    """Have a page with maps load their script once, from a file that all such pages share."""
+    copies = count()
+
+    def as_file(_: re.Match[str]) -> str:
+        if next(copies):
+            return ""
+        _write(stage / "_static" / _MAPS, web.script())
+        return f'<script defer src="{_static(page, _MAPS)}"></script>'
+
+    _rewrite(notebook, web.TAG, as_file)
+
+
+def _rewrite(
+    notebook: NotebookNode, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]
+) -> None:
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
+        for output in list(cell.get("outputs", [])):
             if "text/html" in output.get("data", {}):
-                output.data["text/html"] = _PLATE.sub(as_file, output.data["text/html"])
+                output.data["text/html"] = pattern.sub(new, output.data["text/html"])
+                if not output.data["text/html"]:
+                    cell.outputs.remove(output)
 
 
 def _not_run(page: Page) -> str:

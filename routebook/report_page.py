@@ -1,4 +1,7 @@
-"""An executed report notebook as one page of HTML, which loads nothing and runs nothing."""
+"""An executed report notebook as one page of HTML, which loads nothing.
+
+It runs no script but that of its maps, if it has any.
+"""
 
 import html
 import re
@@ -6,13 +9,15 @@ import re
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
+from lib.drawing import web
+
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {permit}">
 <title>{title}</title>
 <style>{style}</style>
 </head>
@@ -24,6 +29,7 @@ _PAGE = """<!DOCTYPE html>
 </main>
 <footer>Made by <code>routebook report</code>. The code behind every number is in
 <code>report.ipynb</code>, and the full tables are in the folder <code>tables</code>.</footer>
+{script}
 </body>
 </html>
 """
@@ -61,5 +67,8 @@ def render(notebook: NotebookNode, title: str) -> str:
             parts.append(markdown(source))
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             parts.append(data.get("text/html") or markdown(data.get("text/markdown", "")))
-    body = "\n".join(filter(None, parts))
-    return _PAGE.format(title=html.escape(title), kind=kind, style=_STYLE, body=body)
+    body, maps = web.TAG.subn("", "\n".join(filter(None, parts)))
+    script, permit = (web.tag(), web.permit()) if maps else ("", "'none'")
+    return _PAGE.format(
+        title=html.escape(title), kind=kind, style=_STYLE, body=body, script=script, permit=permit
+    )

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
+    from lib.drawing.explorer import Explorer
     from lib.inference.family import Family
+    from lib.maps import Extent
 
 MAX_AIRPORTS = 100_000
 MAX_ROUTES = 2_000_000
@@ -410,13 +412,15 @@ class Multiplex:
         *,
         layer: object = None,
         model: str | None = None,
-        labels: int = 0,
+        labels: int | Iterable[str] = 0,
         frame: Iterable[str] | None = None,
+        extent: Extent = None,
     ) -> Axes:
         """Draw all routes, or one ``layer`` with its hubs marked, and name the busiest.
 
-        Airports with ``lon`` and ``lat`` go on a map, and those whose position is unknown are left
-        off it. Without any, ``x`` and ``y`` are used, or else a spring layout of the 450 busiest.
+        Airports with ``lon`` and ``lat`` go on a map, which says how many it does not show;
+        ``Map.of(ax)`` adds your own points. Without any positions, ``x`` and ``y`` are used, or
+        else a spring layout of the 450 busiest.
 
         Parameters
         ----------
@@ -427,22 +431,47 @@ class Multiplex:
         model
             Whose colour the routes get; by default that of the model that grew them, or black.
         labels
-            How many of the busiest airports to name, where there is room.
+            The airports to name, or how many of the busiest, where there is room.
         frame
             The airports that a map must show; by default all.
+        extent
+            ``(west, east, south, north)`` in degrees. By default the bulk of the routes fill the
+            map, with far airports in insets; ``"all"`` keeps them in one frame.
         """
         from lib.drawing.routes import route_map
 
         part, framed = self if layer is None else self.layer(layer), None
         if self.located:
-            places = self.airports
+            busy = self if frame is None else part
+            places = self.airports.assign(weight=pd.Series(busy.degrees, busy._ids))
+            places = places.fillna({"weight": 0})
             framed = places[self.degrees > 0] if frame is None else places.loc[list(frame)]
             framed = framed if framed["lon"].notna().any() else places
-        if model is None:
-            model = self._name if self._name in self.family.models else "real"
         hubs = np.flatnonzero(is_hub(part.degrees, part.n_routes) & (part.n_layers == 1))
-        look: dict[str, Any] = {"hubs": hubs, "model": model, "labels": labels, "framed": framed}
+        look: dict[str, Any] = {"hubs": hubs, "model": model or self._model, "labels": labels}
+        look |= {"framed": framed, "extent": extent, "noun": self._noun}
         return route_map(part.airports, part.pairs()[0], part.degrees, ax, **look)
+
+    def explore(self, *, model: str | None = None, **options: Any) -> Explorer:
+        """A map to zoom, pan and hover over, with a switch for each layer.
+
+        It shows in a notebook, and ``.save`` writes a page. The routes get the colour of ``model``.
+        :class:`~lib.drawing.explorer.Explorer` has the other options: ``layers`` to start with,
+        ``places`` and ``links`` for your own values, and a replica ``beside``.
+        """
+        from lib.drawing.explorer import Explorer
+        from lib.drawing.panes import Pane
+
+        routes = self.routes.drop(columns=["source", "target"])
+        if self.located:
+            routes["km"] = self.lengths
+        model, words, ends = model or self._model, (self._noun, "routes"), self._edges[:, 1:]
+        pane = Pane(self._name, model, words, self._ids, self.airports, ends, routes)
+        return Explorer(pane, **options)
+
+    @property
+    def _model(self) -> str:
+        return self._name if self._name in self.family.models else "real"
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save as CSV, GraphML, GeoJSON, ``.edges`` or ``.mpx``, by the ending of ``path``.

@@ -29,6 +29,7 @@ def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
     ----------
     name
         One of ``available(source)``, such as ``"brazil"``, ``"united-states"`` or ``"england"``.
+        Capitals and spaces do no harm: ``"United States"`` is the same.
     source
         Whose roads: ``"natural-earth"``, or ``"openstreetmap"`` for a second opinion. For the
         United States the default keeps only the Interstates, and ``"all-roads"`` keeps all of
@@ -42,6 +43,7 @@ def load(name: str, *, source: str = "natural-earth") -> HighwayNetwork:
     >>> load("england").n_cities
     136
     """
+    name = "-".join(str(name).casefold().split())
     if source == "compiled" and name in compiled.FILES:
         return compiled.load(name)
     names = list(compiled.FILES) if source == "compiled" else available(source)

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
+    from lib.drawing.explorer import Explorer
     from lib.inference.family import Family
+    from lib.maps import Extent
 
 
 class HighwayNetwork:
@@ -207,16 +209,52 @@ class HighwayNetwork:
         return cls(cities, edges, name=str(graph.name), accounting=accounting, weights=weights)
 
     def plot(
-        self, ax: Axes | None = None, *, model: str = "real", labels: int = 0, **look: Any
+        self,
+        ax: Axes | None = None,
+        *,
+        model: str = "real",
+        labels: int | Iterable[str] = 0,
+        extent: Extent = None,
+        **look: Any,
     ) -> Axes:
-        """Draw the roads in the colour of ``model``, and name the ``labels`` largest cities.
+        """Draw a map. A city's dot grows with its population; ``Map.of(ax)`` adds your own.
 
-        A city's dot grows with its population. Other keywords style the roads.
+        Parameters
+        ----------
+        ax
+            Where to draw.
+        model
+            Whose colour the roads get.
+        labels
+            The cities to name, or how many of the largest.
+        extent
+            ``(west, east, south, north)`` in degrees. By default the bulk of the cities fill the
+            map, with any far ones in insets; ``"all"`` keeps them in one frame.
+        **look
+            Matplotlib's keywords for the roads.
         """
         from lib.drawing.roads import road_map
 
-        return road_map(
-            self.cities, self._edges, ax, home=self._name, model=model, labels=labels, **look
+        look |= {"home": self._name, "model": model, "labels": labels, "extent": extent}
+        return road_map(self.cities, self._edges, ax, **look)
+
+    def explore(self, *, model: str = "real", **options: Any) -> Explorer:
+        """A map to zoom, pan and hover over. It shows in a notebook, and ``.save`` writes a page.
+
+        The roads get the colour of ``model``. :class:`~lib.drawing.explorer.Explorer` has the
+        other options: ``places`` and ``links`` for your own values, and a replica ``beside``.
+        """
+        from lib.drawing.explorer import Explorer
+        from lib.drawing.panes import Pane
+
+        cities, roads = self.cities, pd.DataFrame(index=range(self.n_edges))
+        if self.located:
+            roads["km"] = self.lengths
+        if self._weights is not None:
+            roads["weight"] = self._weights
+        names, words = pd.Index(cities.pop("name")), ("cities", "roads")
+        return Explorer(
+            Pane(self._name, model, words, names, cities, self._edges, roads), **options
         )
 
     def write(self, path: str | PathLike[str]) -> None:

@@ -22,7 +22,7 @@ def diagram(network: HighwayNetwork, seed: int) -> Axes:
     ax.scatter(xy[:, 0], xy[:, 1], s=12, color="#333333", zorder=3)
     if network.n_cities <= 20:
         for name, point in zip(network.cities["name"], xy, strict=True):
-            ax.annotate(style.plain(name), point, xytext=(4, 4), textcoords="offset points")
+            ax.annotate(style.short(name, 24), point, xytext=(4, 4), textcoords="offset points")
     ax.set_axis_off()
     return ax
 

@@ -10,17 +10,21 @@ import io
 import math
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import HTML, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib import style
 from lib.core.sizes import check_size
+from lib.drawing import web
+from lib.drawing.explorer import Explorer
 from lib.inference import Verdict
 from lib.publish.exercises import check
 from lib.publish.ledger import Finding, exceeds, findings, judge, overall
@@ -83,21 +87,39 @@ def listing(items: Iterable[object], empty: str = "none") -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def show(figure: Figure | Axes, caption: str, *, alt: str) -> None:
-    """Print a figure. ``caption`` says what to see in it; ``alt`` describes it to the blind."""
+def show(figure: Figure | Axes | Explorer, caption: str, *, alt: str) -> None:
+    """Print a figure. ``caption`` says what to see in it; ``alt`` describes it to the blind.
+
+    A map from ``explore()`` moves on a screen, and is a still picture of its first view on paper.
+    """
+    if isinstance(figure, Explorer):
+        # A cell's outputs are kept or cleared together, so its first map can bring the script.
+        body = figure.element(_picture(figure.plot(), alt, ' loading="lazy"'))
+        _send_script(shell.execution_count if (shell := get_ipython()) else object())
+    else:
+        body = _picture(figure, alt)
+    display(
+        HTML(
+            f'<figure class="plate tex2jax_ignore mathjax_ignore">{body}'
+            f"<figcaption>{html.escape(caption)}</figcaption></figure>"
+        )
+    )
+
+
+@lru_cache(maxsize=1)
+def _send_script(cell: object) -> None:
+    display(HTML(web.tag()))
+
+
+def _picture(figure: Figure | Axes, alt: str, attributes: str = "") -> str:
     whole = figure.get_figure(root=True)
     assert whole is not None
     image = io.BytesIO()
     whole.savefig(image, format="png", dpi=180, facecolor="white")
     plt.close(whole)
     source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
-    display(
-        HTML(
-            f'<figure class="plate tex2jax_ignore mathjax_ignore"><img src="{source}" '
-            f'alt="{html.escape(alt)}" style="width:100%;max-width:50rem">'
-            f"<figcaption>{html.escape(caption)}</figcaption></figure>"
-        )
-    )
+    look = 'style="width:100%;max-width:50rem"'
+    return f'<img src="{source}" alt="{html.escape(alt)}" {look}{attributes}>'
 
 
 def table(frame: pd.DataFrame | pd.Series, caption: str = "", *, index: bool = True) -> None:

@@ -47,7 +47,7 @@ def attack_map(air: Multiplex, closed: Sequence[str], ax: Axes | None = None) ->
     running = served & ~shut
     joined = running & (component == np.bincount(component, running).argmax())
 
-    view = Map(ax, lon[served], lat[served], pad=0.03)
+    view = Map(ax, lon[served], lat[served], pad=0.03, weights=air.degrees[served])
     opacity = float(np.clip(8 / np.sqrt(len(pairs) + 1), 0.08, 0.7))
     view.links(lon, lat, pairs, color=JOINED, linewidth=0.45, alpha=opacity)
     for which, look in (
