@@ -82,9 +82,14 @@ def points(network: Network, needed: np.ndarray) -> np.ndarray:
     return earth.unit_vectors(lon, lat)
 
 
-def crow_km(network: Network, needed: np.ndarray) -> np.ndarray:
-    """The great-circle distance between every two places; infinite if a position is unknown."""
-    vectors = points(network, needed)
+def crow_km(network: Network, needed: np.ndarray | None = None) -> np.ndarray:
+    """The great-circle distance between every two places.
+
+    The places that are ``needed``, by default those with a link, must have positions. Any other
+    without one is infinitely far away.
+    """
+    check_network(network)
+    vectors = points(network, network.degrees > 0 if needed is None else needed)
     table = cdist(vectors, vectors)
     for row in table:  # row by row, so that only one table is ever in memory
         row[:] = np.where(np.isnan(row), np.inf, earth.arc_km(row))
