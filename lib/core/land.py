@@ -68,10 +68,12 @@ def off(names: tuple[str, ...], ends: np.ndarray) -> np.ndarray:
     """The same for the outlines named, and (m, 2, 3) unit vectors of the links' ends."""
     if not names:
         return np.zeros(len(ends))
-    along = np.linspace(0, 1, POINTS)[:, None, None]
-    x, y, z = ((1 - along) * ends[:, 0] + along * ends[:, 1]).T
-    lon, lat = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
-    return 1 - shapely.contains_xy(_widened(names), lon, lat).mean(axis=1)
+    along, shares = np.linspace(0, 1, POINTS)[:, None, None], []
+    for some in np.array_split(ends, 1 + len(ends) // 20_000):  # so that the points fit in memory
+        x, y, z = ((1 - along) * some[:, 0] + along * some[:, 1]).T
+        lon, lat = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
+        shares.append(1 - shapely.contains_xy(_widened(names), lon, lat).mean(axis=1))
+    return np.concatenate(shares)
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,6 @@
 """Highway networks: real ones, models of how they grow, and ten measurements."""
 
+from lib.highways.appearances import APPEARANCE, appearance
 from lib.highways.cities import MAX_CITIES
 from lib.highways.controls import random_lines
 from lib.highways.datasets import available, catalog, load
@@ -16,11 +17,13 @@ from lib.highways.network import HighwayNetwork
 from lib.highways.reading import read
 
 __all__ = [
+    "APPEARANCE",
     "MAX_CITIES",
     "MEASUREMENTS",
     "MODELS",
     "NULLS",
     "HighwayNetwork",
+    "appearance",
     "available",
     "catalog",
     "detour",

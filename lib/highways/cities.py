@@ -35,6 +35,19 @@ class Cities:
         ends = self.points.take(first, axis=0), self.points.take(second, axis=0)
         return np.maximum(earth.km_between(*ends), LEAST_KM)
 
+    def off_land(self, pairs: np.ndarray) -> np.ndarray:
+        """The share of each pair's road that is at sea, or in a country with none of the cities."""
+        from lib.core import land
+
+        return land.off(self.countries, self.points[pairs])
+
+    @cached_property
+    def countries(self) -> tuple[str, ...]:
+        """The outlines that the cities stand on; none, if most are at sea."""
+        from lib.core import land
+
+        return land.countries(self.table["lon"], self.table["lat"])
+
     @cached_property
     def distance(self) -> np.ndarray:
         """All distances, as shares of the largest: the d of the models."""

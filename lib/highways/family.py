@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from lib.highways.appearances import appearance
 from lib.highways.measurements import MEASUREMENTS, measure
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.models.decay import decay_recipe
@@ -66,6 +67,7 @@ HighwayNetwork.family = Family(
     correlations=("strength_assortativity",),
     bind=partial,
     recipe=_recipe,
+    views=(appearance,),
     units=_units,
     same_places=_same_places,
 )

@@ -7,6 +7,7 @@ from lib.inference.ensembles import spread
 from lib.inference.family import Family
 from lib.inference.fitting import Fit, fit, given
 from lib.inference.goodness import AbsoluteTest, absolute_test
+from lib.inference.lineup import LineUp, line_up
 from lib.inference.nulls import NullTest, null_test
 from lib.inference.records import Range, Recipe, record, searched
 from lib.inference.scores import divisors, error, errors
@@ -17,6 +18,7 @@ __all__ = [
     "Classifier",
     "Family",
     "Fit",
+    "LineUp",
     "NullTest",
     "Range",
     "Recipe",
@@ -29,6 +31,7 @@ __all__ = [
     "errors",
     "fit",
     "given",
+    "line_up",
     "null_test",
     "record",
     "searched",

@@ -36,6 +36,8 @@ class Family:
     """Sets a model up for a real network; by default as the model's own record says."""
     nulls: Mapping[str, Model] = field(default_factory=dict)
     """Null models, which may see the real links."""
+    views: tuple[Callable[[Any], pd.Series], ...] = ()
+    """Further statistics for the line-up, which no fit sees."""
     same_places: Callable[[Any, Any], bool] = operator.eq
     """Whether a model set up for the first network may be tried on the second."""
     units: Callable[[Any], Mapping[str, float]] = _no_units

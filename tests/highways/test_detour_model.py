@@ -14,7 +14,7 @@ ENGLAND = highways.load("england")
 
 @pytest.mark.parametrize("kind", ["country", "date line", "pole"])
 @pytest.mark.parametrize(
-    ("seed", "thrift", "through", "triangle"), [(0, 1.8, 0.6, 0.5), (1, 0, 3, 1), (2, 4, 0, 0.05)]
+    ("seed", "thrift", "through", "triangle"), [(0, 1.4, 0.45, 1), (1, 0, 3, 0.5), (2, 4, 0, 0.05)]
 )
 def test_it_follows_its_definition(kind, seed, thrift, through, triangle):
     roads = layout(kind, 52)
@@ -82,3 +82,40 @@ def test_bad_parameters_are_named(wrong):
 def test_populations_are_needed():
     with pytest.raises(ValueError, match="population"):
         detour(HighwayNetwork(ENGLAND.cities.drop(columns="population"), ENGLAND.edges))
+
+
+def test_it_keeps_to_the_land_whatever_the_network_is_called():
+    italy = highways.load("italy")
+    unnamed = HighwayNetwork(italy.cities, italy.edges)
+    assert detour(unnamed, seed=1) == detour(italy, seed=1)
+
+    def off_land(rule):
+        grown = (unnamed.with_edges(growth(unnamed, rule, seed)) for seed in range(10))
+        return np.mean([highways.appearance(one)["off_land"] for one in grown])
+
+    real = highways.appearance(italy)["off_land"]
+    assert off_land(Rule()) < real + 0.005 < off_land(Rule(off_land=0)) - 0.02
+
+
+def test_no_road_cuts_across_bolivia():
+    brazil = highways.load("brazil")
+    for seed in range(20):
+        made = detour(brazil, seed=seed)
+        assert (made.lengths * brazil.geometry.off_land(made.edges)).max() < 600
+
+
+def test_cities_at_sea_grow_as_if_there_were_no_land():
+    roads = layout("country", 52)
+    afloat = HighwayNetwork(roads.cities.assign(lon=roads.cities["lon"] - 35), roads.edges)
+    assert afloat.geometry.countries == () != roads.geometry.countries
+    assert detour(afloat, seed=1).edges.tolist() == (
+        roads.with_edges(growth(roads, Rule(off_land=0), 1)).edges.tolist()
+    )
+
+
+def test_only_the_ratios_of_populations_count_and_equal_ones_will_do():
+    cities = ENGLAND.cities
+    in_thousands = HighwayNetwork(cities.eval("population = population / 1000"), ENGLAND.edges)
+    assert np.array_equal(detour(in_thousands, seed=1).edges, detour(ENGLAND, seed=1).edges)
+    equal = HighwayNetwork(cities.assign(population=7777), ENGLAND.edges)
+    assert np.array_equal(growth(equal, Rule(), 1), growth(ENGLAND, Rule(size=0), 1))

@@ -4,8 +4,12 @@ import math
 
 import networkx as nx
 import numpy as np
+import shapely
+from scipy.stats import zscore
 
+from lib.core import land
 from lib.highways.models import proximity
+from tests.oracles.appearance import flat_lines
 
 
 def blocking(cities, i, j):
@@ -19,13 +23,18 @@ def blocking(cities, i, j):
 
 def detour(network, thrift, through, triangle, seed):
     cities, n, d = network.geometry, network.n_cities, network.geometry.distance
-    pull = np.sqrt(cities.population) * np.exp(1.8 * np.random.default_rng(seed).normal(size=n))
+    rng, people = np.random.default_rng(seed), np.log(cities.population)
+    pull = np.exp(0.5 * zscore(people) + 0.6 * rng.normal(size=n))
     spacing = np.sort(d)[:, 1:6].mean(axis=1)
-    options = nx.Graph()
-    for i, j in proximity.candidates(cities, network.n_edges).tolist():
+    options, pairs = nx.Graph(), proximity.candidates(cities, network.n_edges)
+    off_land = land.off_land(network.cities["lon"], network.cities["lat"], pairs)
+    for (i, j), off, line in zip(pairs.tolist(), off_land, flat_lines(network, pairs), strict=True):
         stretch = d[i, j] / math.sqrt(spacing[i] * spacing[j])
-        ease = math.exp(-1.2 * blocking(cities, i, j)) / stretch**thrift
-        options.add_edge(i, j, ease=ease, first=ease * (pull[i] * pull[j]) ** 0.1, length=d[i, j])
+        ease = (
+            math.exp(0.8 * rng.normal() - 0.6 * blocking(cities, i, j) - 7 * off) / stretch**thrift
+        )
+        first = ease * (pull[i] * pull[j]) ** 0.35
+        options.add_edge(i, j, ease=ease, first=first, length=d[i, j], line=line)
     roads = nx.maximum_spanning_tree(options, weight="first")
 
     def distances():
@@ -35,6 +44,7 @@ def detour(network, thrift, through, triangle, seed):
         counted = distances()
         for _ in batch:
             by_road, merit = distances(), {}
+            built = [options.edges[edge]["line"] for edge in roads.edges]
             for i, j in nx.difference(options, roads).edges:
                 gap = counted[i] - counted[j]
                 merit[i, j] = (
@@ -44,6 +54,7 @@ def detour(network, thrift, through, triangle, seed):
                     * max(by_road[i, j] - d[i, j], 1e-4 * d[i, j])
                     * ((gap > d[i, j]).sum() * (gap < -d[i, j]).sum()) ** through
                     * (triangle if set(roads[i]) & set(roads[j]) else 1)
+                    * math.exp(-3 * shapely.crosses(options[i][j]["line"], built).any())
                 )
             best = max(merit, key=merit.get)
             roads.add_edge(*best, length=d[best])

@@ -7,13 +7,11 @@ import numpy as np
 
 from lib.core.arguments import Seed, generator, number
 from lib.core.compiling import kernel
+from lib.core.crossing import crossed
 from lib.highways.models.road_distances import lay_road, no_roads
 from lib.highways.models.surveying import survey
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
-
-TREE_SHARE = 0.1
-"""The power to which the cities' pull is raised while the tree is built."""
 
 ROUNDS = 3
 """The shortcuts are built in this many equal rounds, and journeys are counted before each."""
@@ -26,20 +24,28 @@ class Rule:
     Setting ``triangle`` to 1, or any other to 0, removes that ingredient from ``growth``.
     """
 
-    thrift: float = 1.8
+    thrift: float = 1.4
     """How strongly a road is discouraged for being long, compared with the local spacing."""
-    through: float = 0.6
+    through: float = 0.45
     """How strongly a shortcut is favoured for the number of journeys that it may shorten."""
-    triangle: float = 0.5
+    triangle: float = 1.0
     """The factor on a shortcut whose ends already share a neighbour."""
-    blocking: float = 1.2
+    blocking: float = 0.6
     """How strongly a road is discouraged by the cities beside it, per radian."""
+    off_land: float = 7.0
+    """How strongly a road is discouraged by the share of it that is at sea or abroad."""
+    terrain: float = 0.8
+    """The standard deviation of the random part of the logarithm of a road's ease."""
+    size: float = 0.5
+    """The weight of population in the logarithm of a city's pull, per standard deviation."""
+    luck: float = 0.6
+    """The standard deviation of the random part of the logarithm of a city's pull."""
+    tree_pull: float = 0.35
+    """The power to which the cities' pull is raised while the tree is built."""
     saving: float = 1.0
     """The power of the distance that a shortcut saves."""
-    size: float = 0.5
-    """The power of population in a city's pull."""
-    luck: float = 1.8
-    """The standard deviation of the random part of the logarithm of a city's pull."""
+    crossing: float = 3.0
+    """How strongly a shortcut is discouraged if it would cross a road."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -58,16 +64,19 @@ def detour(
 ) -> HighwayNetwork:
     """Connect the cities by the easiest roads, then build shortcuts where they save most.
 
-    1. Each city draws a pull, sqrt(population) exp(1.8 Z), where Z is standard normal.
-    2. Each road between neighbours has an ease, exp(-1.2 blocking) / stretch^thrift. The
-       blocking measures the cities in its way; the stretch is its length over the local spacing.
-    3. Build the spanning tree that is best by ease x (pull x pull)^0.1.
+    1. Each road between neighbours has an ease. It falls with the road's length over the local
+       spacing, with the cities in its way and with its share off the land, and it has a random
+       part that stands for the terrain.
+    2. Each city has a pull, from its population among the others' and from luck.
+    3. Build the spanning tree that is best by ease, with a little regard for pull.
     4. Until there are as many edges as in ``network``, build the road with the greatest
-       ease x pull x pull x distance saved x journeys^through, times ``triangle`` if it closes one.
+       ease x pull x pull x distance saved x journeys^through. One that would cross a road counts
+       for much less, and one that closes a triangle is multiplied by ``triangle``.
 
-    The replica has exactly the network's number of edges, and is connected if there are enough.
-    The defaults are one rule for all countries. They and the constants above were chosen on the
-    atlas's design countries. Time grows with about the cube of the number of cities.
+    The land is that of the countries in which the cities lie. Cities that lie mostly at sea, as
+    made-up ones may, have no coast. The replica has exactly the network's number of edges, and is
+    connected if there are enough. The defaults are one rule for all countries. They and the
+    constants of ``Rule`` were chosen on the atlas's design countries.
 
     Parameters
     ----------
@@ -80,7 +89,7 @@ def detour(
     triangle
         Above 0 and at most 1. Smaller values give fewer triangles.
     seed
-        Fixes the cities' luck.
+        Fixes the cities' luck and the terrain.
 
     Examples
     --------
@@ -94,37 +103,45 @@ def detour(
 
 def growth(network: HighwayNetwork, rule: Rule, seed: Seed = None) -> np.ndarray:
     """The edges of a replica grown by ``rule``, in the order in which they are built."""
-    n, m = network.n_cities, network.n_edges
-    pairs, d, blocking, stretch = survey(network.geometry, m)
+    n, m, cities, rng = network.n_cities, network.n_edges, network.geometry, generator(seed)
+    pairs, d, blocking, stretch, off_land = survey(cities, m)
 
     # In logarithms, so that products are sums.
-    luck = generator(seed).standard_normal(n)
-    pull = rule.size * np.log(network.geometry.population) + rule.luck * luck
+    people = np.log(cities.population)
+    standing = (people - people.mean()) / people.std() if np.ptp(people) else np.zeros(n)
+    pull = rule.size * standing + rule.luck * rng.standard_normal(n)
     pulls = pull[pairs[:, 0]] + pull[pairs[:, 1]]
-    ease = -rule.blocking * blocking - rule.thrift * np.log(stretch)
+    ease = -rule.thrift * np.log(stretch) - rule.blocking * blocking - rule.off_land * off_land
+    ease += rule.terrain * rng.standard_normal(len(pairs))
 
     by_road, linked = no_roads(n), np.zeros((n, n), np.uint8)
-    built = [_span(pairs, d, np.argsort(-(ease + TREE_SHARE * pulls)), by_road, linked)[:m]]
-    factors = float(rule.saving), np.log(rule.triangle)
-    for batch in np.array_split(np.arange(n - 1, m), ROUNDS):
+    roads = np.empty((max(m, n - 1), 2), np.int64)
+    _span(pairs, d, np.argsort(-(ease + rule.tree_pull * pulls)), roads, by_road, linked)
+    factors = float(rule.saving), np.log(rule.triangle), -float(rule.crossing)
+    for turns in np.array_split(np.arange(n - 1, m), ROUNDS):
         appeal = ease + pulls + rule.through * np.log(_journeys(pairs, d, by_road))
-        built.append(_cut(pairs, d, appeal, *factors, len(batch), by_road, linked))
-    return pairs[np.concatenate(built)]
+        _cut(cities.points, pairs, d, appeal, factors, turns, roads, by_road, linked)
+    return roads[:m]
 
 
 @kernel
 def _span(
-    pairs: np.ndarray, d: np.ndarray, order: np.ndarray, by_road: np.ndarray, linked: np.ndarray
-) -> np.ndarray:
+    pairs: np.ndarray,
+    d: np.ndarray,
+    order: np.ndarray,
+    roads: np.ndarray,
+    by_road: np.ndarray,
+    linked: np.ndarray,
+) -> None:
     """Kruskal's rule: in ``order``, build each road between cities that are not yet connected."""
-    built = []
+    turn = 0
     for pair in order:
         i, j = pairs[pair, 0], pairs[pair, 1]
         if by_road[i, j] == np.inf:
             lay_road(by_road, i, j, d[pair])
             linked[i, j] = linked[j, i] = 1
-            built.append(pair)
-    return np.array(built)
+            roads[turn, 0], roads[turn, 1] = i, j
+            turn += 1
 
 
 @kernel
@@ -143,40 +160,45 @@ def _journeys(pairs: np.ndarray, d: np.ndarray, by_road: np.ndarray) -> np.ndarr
 
 @kernel
 def _cut(
+    points: np.ndarray,
     pairs: np.ndarray,
     d: np.ndarray,
     appeal: np.ndarray,
-    saving: float,
-    triangle: float,
-    count: int,
+    factors: tuple[float, float, float],
+    turns: np.ndarray,
+    roads: np.ndarray,
     by_road: np.ndarray,
     linked: np.ndarray,
-) -> np.ndarray:
-    """Build the ``count`` best shortcuts, one by one. All factors come as logarithms.
+) -> None:
+    """At each of ``turns``, build the best shortcut. All factors come as logarithms.
 
     A road's merit can only fall as others are built, so it waits in a queue under its last known
     merit, and is looked at again only when it comes to the front.
     """
+    saving, triangle, crossing = factors
+    crosses = np.zeros(len(pairs), np.bool_)
 
     def gain(pair: int) -> float:
         saved = max(by_road[pairs[pair, 0], pairs[pair, 1]] - d[pair], 1e-4 * d[pair])
-        return appeal[pair] + saving * np.log(saved)
+        return appeal[pair] + saving * np.log(saved) + crossing * crosses[pair]
 
     queue = [(-gain(p), p) for p in range(len(pairs)) if not linked[pairs[p, 0], pairs[p, 1]]]
     heapq.heapify(queue)
-    built = np.empty(count, np.int64)
-    for place in range(count):
+    for turn in turns:
         while True:
             pair = heapq.heappop(queue)[1]
             i, j = pairs[pair, 0], pairs[pair, 1]
-            merit = gain(pair) + triangle * _overlap(linked[i], linked[j])
-            if not queue or merit >= -queue[0][0]:
+            rival = -queue[0][0] if queue else -np.inf
+            merit = gain(pair) + (triangle if triangle and _overlap(linked[i], linked[j]) else 0.0)
+            if merit >= rival and not crosses[pair] and crossed(points, i, j, roads[:turn]):
+                crosses[pair] = True
+                merit += crossing
+            if merit >= rival:
                 break
             heapq.heappush(queue, (-merit, pair))
         lay_road(by_road, i, j, d[pair])
         linked[i, j] = linked[j, i] = 1
-        built[place] = pair
-    return built
+        roads[turn, 0], roads[turn, 1] = i, j
 
 
 @kernel

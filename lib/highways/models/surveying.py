@@ -24,6 +24,8 @@ class Survey(NamedTuple):
     plus the same on its right. It is large when other cities lie in the way."""
     stretch: np.ndarray
     """The length over the geometric mean of the two cities' spacings."""
+    off_land: np.ndarray
+    """The share of the road that is at sea, or in a country that has none of the cities."""
 
 
 @proximity.remembered
@@ -34,7 +36,9 @@ def survey(cities: Cities, n_edges: int) -> Survey:
     spacing = np.array([np.partition(row, k)[: k + 1].sum() / k for row in d])
     length = d[*pairs.T]
     stretch = length / np.sqrt(spacing[pairs].prod(axis=1))
-    found = Survey(pairs, length, _blocking(pairs, d, cities.points), stretch)
+    found = Survey(
+        pairs, length, _blocking(pairs, d, cities.points), stretch, cities.off_land(pairs)
+    )
     for column in found:
         column.flags.writeable = False
     return found
