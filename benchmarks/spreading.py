@@ -60,6 +60,6 @@ def race_epidemic() -> None:
 if __name__ == "__main__":
     for chance in (0.05, 0.2, 0.5):
         race_outbreaks(airlines.load("us-2026"), chance)
-    for chance in (0.05, 0.6):
+    for chance in (0.05, 0.5, 0.7):
         race_outbreaks(highways.load("brazil"), chance)
     race_epidemic()

@@ -6,11 +6,14 @@ import numpy as np
 
 from lib.airlines.multiplex import MAX_AIRPORTS
 from lib.core.arguments import Seed, count, generator, number
-from lib.core.compiling import kernel
-from lib.core.graphs import adjacency
+from lib.core.compiling import helper, kernel
 from lib.flows.places import Network, check_network, row_of
 
 MAX_RUNS = 10_000_000
+BATCH = 53
+"""The outbreaks that are followed at once, one in each bit of a random float."""
+LARGE = 0.04
+"""Batches are the quicker way once the transmission times the mean share infected is this."""
 
 
 def outbreaks(
@@ -53,11 +56,23 @@ def outbreaks(
         rng.integers(n, size=runs) if source is None else np.full(runs, row_of(network, source))
     )
     scale = -1 / math.log1p(-chance) if 0 < chance < 1 else 0.0 if chance else math.inf
-    return _spread(*adjacency(n, network.pairs()[0]), firsts, scale, rng) / n
+    ends = network.pairs()[0].ravel()
+    order = np.argsort(ends, kind="stable")  # entries 2k and 2k + 1 are the ends of link k
+    start, neighbors, links = (
+        np.searchsorted(ends[order], np.arange(n + 1)),
+        ends[order ^ 1],
+        order // 2,
+    )
+    sizes = _one_by_one(start, neighbors, firsts[:BATCH], scale, rng)
+    if chance * sizes.mean() < LARGE * n:
+        rest = _one_by_one(start, neighbors, firsts[BATCH:], scale, rng)
+    else:
+        rest = _in_batches(start, neighbors, links, firsts[BATCH:], chance, rng)
+    return np.concatenate([sizes, rest]) / n
 
 
 @kernel
-def _spread(
+def _one_by_one(
     start: np.ndarray,
     neighbors: np.ndarray,
     firsts: np.ndarray,
@@ -87,3 +102,54 @@ def _spread(
             failures -= end - begin
         sizes[run] = size
     return sizes
+
+
+@kernel
+def _in_batches(
+    start: np.ndarray,
+    neighbors: np.ndarray,
+    links: np.ndarray,
+    firsts: np.ndarray,
+    chance: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """The same sizes. Bit k of ``ill[u]`` says that u is infected in run k of the batch."""
+    n = len(start) - 1
+    sizes, queue = np.zeros_like(firsts), np.empty(n + 1, np.int64)
+    for low in range(0, len(firsts), BATCH):
+        passes = np.array([_coins(chance, rng) for _ in range(len(links) // 2)])
+        ill, told, head, tail = np.zeros(n, np.int64), np.zeros(n, np.int64), 0, 0
+        for bit, first in enumerate(firsts[low : low + BATCH]):
+            queue[tail] = first
+            tail += ill[first] == 0
+            ill[first] |= 1 << bit
+        while head != tail:  # the queue is a ring, of the places with news for their neighbours
+            u, head = queue[head], head + 1 if head < n else 0
+            news = told[u] = ill[u]
+            for arc in range(start[u], start[u + 1]):
+                v = queue[tail] = neighbors[arc]
+                before = ill[v]
+                ill[v] = after = before | news & passes[links[arc]]
+                tail += (before == told[v]) & (before != after)  # v has news, and is not waiting
+                tail = tail if tail <= n else 0
+        batch = sizes[low : low + BATCH]
+        for word in ill:
+            for bit in range(len(batch)):
+                batch[bit] += word >> bit & 1
+    return sizes
+
+
+@helper
+def _coins(chance: float, rng: np.random.Generator) -> int:
+    """A word of ``BATCH`` bits, each of which is 1 with this chance.
+
+    Each bit compares a uniform number with ``chance``, binary digit by digit, until they differ.
+    """
+    heads, undecided = 0, 2**BATCH - 1
+    while undecided:
+        differ = int(rng.random() * 2.0**BATCH) & undecided
+        undecided ^= differ
+        chance *= 2
+        if chance >= 1:
+            heads, chance = heads | differ, chance - 1
+    return heads

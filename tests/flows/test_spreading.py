@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.optimize import brentq
 
 from lib import airlines, highways
-from lib.flows import metapopulation
+from lib.flows import contagion, metapopulation
 from lib.flows.contagion import outbreaks
 from lib.flows.metapopulation import effective_distance, epidemic
 from tests.oracles import spreading as oracle
@@ -22,6 +22,12 @@ def towns(population=(300, 100, 200, 50), **options):
     return highways.HighwayNetwork(cities.assign(population=population), edges, **options)
 
 
+@pytest.fixture(params=["one by one", "in batches"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(contagion, "LARGE", 2 if request.param == "one by one" else 0)
+
+
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("transmission", [0, 1e-300, 0.03, 0.4, 0.9, 1])
 @pytest.mark.parametrize(("network", "source"), [(PIECES, None), (PIECES, 3), (towns(), None)])
 def test_outbreaks_have_the_exact_distribution(network, source, transmission):
@@ -32,19 +38,33 @@ def test_outbreaks_have_the_exact_distribution(network, source, transmission):
     assert (abs(seen - exact) <= 4 * np.sqrt(abs(exact * (1 - exact)) / runs) + 1e-12).all()
 
 
+@pytest.mark.usefixtures("either_way")
 def test_one_outbreak_says_nothing_about_the_next():
     shares = outbreaks(towns(), transmission=0.2, runs=100_000, source="A", seed=1)
     assert abs(np.corrcoef(shares[1:], shares[:-1])[0, 1]) < 4 / np.sqrt(len(shares))
 
 
 @pytest.mark.parametrize(
-    ("network", "transmission"), [(airlines.load("us-2026"), 0.05), (highways.load("england"), 0.6)]
+    ("network", "transmission"),
+    [
+        (airlines.load("us-2026"), 0.05),
+        (airlines.load("us-2026"), 0.3),
+        (highways.load("england"), 0.6),
+    ],
 )
 def test_outbreaks_agree_with_eon(network, transmission):
     ours = outbreaks(network, transmission=transmission, runs=50_000, seed=1) * network.n_places
     theirs = oracle.eon_sizes(oracle.graph_of(network), transmission, 3000, seed=1)
     assert stats.ks_2samp(ours.round(), theirs).pvalue > 0.01
     assert abs(ours.mean() - theirs.mean()) < 3 * stats.sem(theirs)
+
+
+@pytest.mark.usefixtures("either_way")
+@pytest.mark.parametrize("runs", [1, 53, 54, 107])
+def test_any_number_of_runs_and_a_network_without_links(runs):
+    assert outbreaks(towns(), transmission=1, runs=runs).tolist() == [1] * runs
+    apart = towns().with_edges(np.empty((0, 2), int))
+    assert outbreaks(apart, transmission=1, runs=runs).tolist() == [0.25] * runs
 
 
 def test_an_epidemic_agrees_with_a_chain_that_follows_each_person():
