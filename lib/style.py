@@ -12,9 +12,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
 from lib.core.labels import LABELS
@@ -124,8 +127,15 @@ class _Lettered(Figure):
     """A figure that finds fonts for its text when it is drawn."""
 
     def draw(self, renderer: Any) -> None:
-        for text in self.findobj(Text):
-            letter(text)
+        parts: list[Artist] = [self]
+        for part in parts:
+            if isinstance(part, Text):
+                letter(part)
+            elif isinstance(part, Axis):  # asking it for its children would lay out its ticks
+                named = part.axes.axison and not isinstance(part.major.formatter, ScalarFormatter)
+                parts += [part.label, *(tick.label1 for tick in (part.majorTicks if named else []))]
+            else:
+                parts += part.get_children()
         super().draw(renderer)
 
 
@@ -152,7 +162,6 @@ def panels(
             ax.set_title(plain(name))
             ax.set_xlabel(xlabel if place >= len(names) - columns else "")
             ax.set_ylabel(ylabel if place % columns == 0 else "")
-            ax.tick_params(labelsize=RC["xtick.labelsize"])
     return figure, axes[: len(names)]
 
 

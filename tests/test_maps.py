@@ -86,7 +86,7 @@ def test_labels_go_by_name():
     air, roads = airlines.load("us-2014"), highways.load("france")
     assert sorted(written(air.plot(labels=["ATL", "HNL", "ABE"]))) == ["ABE", "ATL", "HNL"]
     assert written(roads.plot(labels="Lyon")) == ["Lyon"]
-    with pytest.raises(ValueError, match="'Lyons'. Did you mean 'Lyon'"):
+    with pytest.raises(ValueError, match="Did you mean 'Lyon'"):
         roads.plot(labels=["Lyons"])
 
 

@@ -88,7 +88,8 @@ class Explorer:
         self._panes = [replace(first, title=str(title)), *_others(beside)]
         self._layers = _layers(first, layers)
         self._extent = extent if extent is None or isinstance(extent, str) else tuple(extent)
-        self._frames = self._framed()
+        if extent is not None:
+            self._frame()  # so that a wrong one is refused now
         self._colors: dict[str, str] = {}
         for part, asked in (("places", color), ("links", link_color)):
             offered = list(first.tables[part])
@@ -133,11 +134,15 @@ class Explorer:
         first, *others = (pane.title or "a network" for pane in self._panes)
         return f"<Explorer: {first}{' beside ' * bool(others)}{', '.join(others)}>"
 
-    def _framed(self) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _frame(self) -> np.ndarray | None:
+        """The positions that the first view takes in, if there are any."""
         pane = next((pane for pane in self._panes if pane.located), None)
-        if pane is None and self._extent is not None:
-            raise ValueError("extent needs positions: give the places lon and lat, in degrees.")
-        return frames(pane.xy[:, 0], pane.xy[:, 1], pane.weights, self._extent) if pane else []
+        if pane is None:
+            if self._extent is not None:
+                raise ValueError("extent needs positions: give the places lon and lat, in degrees.")
+            return None
+        bulk = np.array(frames(pane.xy[:, 0], pane.xy[:, 1], pane.weights, self._extent)[0])
+        return bulk[:, np.isfinite(bulk[0])]
 
     def _visible(self, pane: Pane) -> np.ndarray:
         """Which links show at first."""
@@ -178,13 +183,11 @@ class Explorer:
                         legend = {"name": name, **scale._asdict(), "classes": None}
                 its_legends.append(legend)
         view: dict[str, Any] = {}
-        if self._frames:
-            lon, lat = self._frames[0]
-            known = np.isfinite(lon)
-            lon, lat = lon[known], lat[known]
+        if (frame := self._frame()) is not None:
+            lon, lat = frame
             centre = framing.middle(lon, lat)
             world = bool(earth.great_circle_km(*centre, lon, lat).max() > WORLD_KM)
-            view = {"centre": centre, "world": world, "frame": np.round([lon, lat], 5).T.tolist()}
+            view = {"centre": centre, "world": world, "frame": frame.round(5).T.tolist()}
         return {
             "panes": panes,
             "legends": legends,

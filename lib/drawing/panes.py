@@ -151,11 +151,8 @@ class Pane:
 
 def _table(values: Any, argument: str) -> pd.DataFrame:
     """A table, a Series, a list, or a dict of columns or of single values, as a table."""
-    if (
-        values is None
-        or isinstance(values, pd.DataFrame)
-        or (isinstance(values, Mapping) and any(map(pd.api.types.is_list_like, values.values())))
-    ):
+    columns = isinstance(values, Mapping) and any(map(pd.api.types.is_list_like, values.values()))
+    if values is None or columns or isinstance(values, pd.DataFrame):
         table = pd.DataFrame(values)
     elif isinstance(values, Mapping) or np.ndim(values) == 1:
         column = pd.Series(values)

@@ -87,7 +87,9 @@ def _breaks(numbers: np.ndarray) -> np.ndarray:
     """Round numbers at equal steps, or at equal ratios if a few values dwarf the rest."""
     low, high = numbers.min(), numbers.max()
     if low >= 0 and np.median(numbers) - low < (high - low) / 8:
-        ratios = np.geomspace(max(numbers[numbers > 0].min(), high / 3000), high, MOST_STEPS + 1)
+        ratios = np.geomspace(
+            max(np.quantile(numbers[numbers > 0], 0.05), high / 3000), high, MOST_STEPS + 1
+        )
         breaks = np.unique([float(f"{value:.0e}") for value in ratios[1:-1]])
     else:
         ticks = MaxNLocator(MOST_STEPS, steps=[1, 2, 5, 10]).tick_values(low, high)

@@ -52,14 +52,15 @@ def _draw(view: Map, pane: Pane, visible: np.ndarray, scales: Mapping[str, Scale
     view.own_up(lon, lat, pane.words[0])
     rows, share = np.flatnonzero(visible), view.ax.get_position(original=True).width
     ink = to_rgba_array(style.color(pane.model)).repeat(len(rows), axis=0)
-    ink[:, 3] = np.clip(28 / (len(rows) + 1) ** 0.62, 0.03, 0.9)
-    width = np.full(len(rows), np.clip(20 * np.sqrt(share) / np.sqrt(len(rows) + 1), 0.45, 1.3))
+    crowd = np.full(len(rows), len(rows))  # a class is as strong as if the lower were not there
     if scale := scales.get("links"):
         rows = rows[np.argsort(scale.classes[rows], kind="stable")]
-        ink[:, :3] = _colors(scale)[rows, :3]
-        rank = (scale.classes[rows].clip(0) / max(len(scale.colors) - 1, 1)) ** 2 * scale.ordered
-        ink[:, 3] += (0.95 - ink[:, 3]) * np.maximum(rank, 0.12)
-        width *= 1 + 1.6 * rank
+        ink = _colors(scale)[rows]
+        crowd -= np.searchsorted(scale.classes[rows], scale.classes[rows]) * scale.ordered
+    sparse = len(pane.ends) < 2.5 * len(lon)
+    ink[:, 3] = 0.9 if sparse else np.clip((40 if scale else 28) / crowd**0.62, 0.03, 0.85)
+    width = np.clip(20 * np.sqrt(share / (len(rows) + 1)), 0.45, 1.3)
+    width *= 1 + 1.5 * (1 - crowd / max(len(rows), 1)) ** 4
     view.links(lon, lat, pane.ends[rows], colors=ink, linewidths=width)
 
     size = (

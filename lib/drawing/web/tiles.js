@@ -1,8 +1,10 @@
 // A layer of tiles, painted a little in each frame so that the map never stops answering.
 
-const TILE = 512, MS_A_FRAME = 9;
+const TILE = 512,
+  MS_A_FRAME = 9;
 const jobs = new Map();
-let easel, working = false;
+let easel,
+  working = false;
 
 function work() {
   const until = performance.now() + MS_A_FRAME;
@@ -18,14 +20,26 @@ function work() {
 
 // `paint(pen)` is a generator, which yields wherever it may be paused.
 const Tiles = L.GridLayer.extend({
-  options: { tileSize: TILE, minZoom: -30, keepBuffer: 1, updateWhenZooming: false, updateWhenIdle: false },
+  options: {
+    tileSize: TILE,
+    minZoom: -30,
+    keepBuffer: 1,
+    updateWhenZooming: false,
+    updateWhenIdle: false,
+  },
 
   initialize(paint, options) {
     L.setOptions(this, options);
     this.paint = paint;
     this.live = new Map();
-    this.on("tileunload", ({ tile }) => { this.live.delete(tile); jobs.delete(tile); });
-    this.on("tileabort", ({ tile }) => { this.live.delete(tile); jobs.delete(tile); });
+    this.on("tileunload", ({ tile }) => {
+      this.live.delete(tile);
+      jobs.delete(tile);
+    });
+    this.on("tileabort", ({ tile }) => {
+      this.live.delete(tile);
+      jobs.delete(tile);
+    });
   },
 
   createTile(coords, done) {
@@ -48,10 +62,14 @@ const Tiles = L.GridLayer.extend({
   },
 
   *job(tile) {
-    const state = this.live.get(tile), { x, y, z } = state.coords;
+    const state = this.live.get(tile),
+      { x, y, z } = state.coords;
     const [west, north] = ((at) => [at.lng, at.lat])(this._map.unproject([x * TILE, y * TILE], z));
-    const scale = TILE / (this._map.unproject([(x + 1) * TILE, 0], z).lng - west), rim = 12 / scale;
-    const ink = (easel ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true }));
+    const scale = TILE / (this._map.unproject([(x + 1) * TILE, 0], z).lng - west),
+      rim = 12 / scale;
+    const ink = (easel ??= document
+      .createElement("canvas")
+      .getContext("2d", { willReadFrequently: true }));
     ink.canvas.width = ink.canvas.height = tile.width;
     ink.scale(tile.width / TILE, tile.width / TILE);
     ink.lineJoin = "round";
@@ -65,7 +83,8 @@ const Tiles = L.GridLayer.extend({
         ink.beginPath();
         for (const line of lines) {
           ink.moveTo((line[0][0] - west) * scale, (north - line[0][1]) * scale);
-          for (let k = 1; k < line.length; k++) ink.lineTo((line[k][0] - west) * scale, (north - line[k][1]) * scale);
+          for (let k = 1; k < line.length; k++)
+            ink.lineTo((line[k][0] - west) * scale, (north - line[k][1]) * scale);
         }
         return true;
       },
