@@ -13,14 +13,26 @@ parse:
 
 sphinx:
   recursive_update: true
-  extra_extensions:
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-    - sphinx_exercise
-    - sphinx-mathjax-offline
   config:
+    # Jupyter Book's own list, less sphinx_thebe, whose script fails and which no page uses.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx.ext.intersphinx
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx_exercise
+      - sphinx-mathjax-offline
     language: en
     html_copy_source: false
+    html_context: {default_mode: auto} # the theme reports an error if there is none
     html_title: Roads and Routes
     bibtex_reference_style: author_year
     nb_render_markdown_format: myst

@@ -23,7 +23,7 @@ from routebook.editions import Editions
 from routebook.execute import declared, with_parameters
 
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
-_MAPS = "maps/network-map.js"
+_MAPS = "network-map.js"
 
 
 def render(
@@ -54,7 +54,7 @@ def render(
             )
             _dress(notebook, page, repository)
             _move_figures_out(notebook, page, stage)
-            _move_script_out(notebook, page, stage)
+            _move_script_out(notebook, page)
             _write(stage / f"{page.name}.ipynb", nbformat.writes(notebook))
         else:
             _write(stage / f"{page.name}.md", _not_run(page) if page.is_notebook else page.text)
@@ -70,7 +70,9 @@ def render(
         warnings = [line for line in done.stderr.splitlines() if re.search("WARNING|ERROR", line)]
         details = "\n".join(warnings) or done.stderr
         raise ValueError(f"Rendering failed:\n{details.replace(str(stage), 'book')}")
-    return stage / "_build" / "html"
+    site = stage / "_build" / "html"
+    _write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
+    return site
 
 
 def _write(path: Path, content: str | bytes) -> None:
@@ -122,17 +124,10 @@ def _move_figures_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
     _rewrite(notebook, _PLATE, as_file)
 
 
-def _move_script_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
+def _move_script_out(notebook: NotebookNode, page: Page) -> None:
     """Have a page with maps load their script once, from a file that all such pages share."""
-    copies = count()
-
-    def as_file(_: re.Match[str]) -> str:
-        if next(copies):
-            return ""
-        _write(stage / "_static" / _MAPS, web.script())
-        return f'<script defer src="{_static(page, _MAPS)}"></script>'
-
-    _rewrite(notebook, web.TAG, as_file)
+    tags = iter([f'<script defer src="{_static(page, _MAPS)}"></script>'])
+    _rewrite(notebook, web.TAG, lambda _: next(tags, ""))
 
 
 def _rewrite(

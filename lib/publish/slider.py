@@ -38,7 +38,8 @@ def slider(frames: Mapping[str, Figure], caption: str, *, alt: str, still: int =
         HTML(
             f'<figure class="plate moving tex2jax_ignore mathjax_ignore">{"".join(images)}'
             f'<label><input type="range" min="0" max="{len(labels) - 1}" value="{still}" '
-            f'aria-valuetext="{labels[still]}" autocomplete="off" oninput="{_ON_INPUT}"> '
+            f'aria-valuetext="{labels[still]}" autocomplete="off" oninput="{_ON_INPUT}" '
+            'data-lm-suppress-shortcuts="true"> '  # or JupyterLab takes the arrow keys
             f"<span>{labels[still]}</span></label>"
             f"<figcaption>{html.escape(caption)}</figcaption></figure>"
         )
