@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
 
     course = commands.add_parser("course", help="write student and instructor notebooks")
     course.add_argument("--out", type=Path, required=True, metavar="DIR")
-    course.add_argument("--size", choices=SIZES, default="standard", help="default: standard")
+    course.add_argument("--size", choices=SIZES, help="default: the folder's, or else standard")
     _add_networks(course)
     course.add_argument("--no-figures", action="store_true", help="do not run the chapters")
     course.add_argument(
@@ -95,11 +95,12 @@ def _networks(arguments: argparse.Namespace) -> dict[str, str]:
     """The networks chosen, loaded once so that a wrong name fails before any chapter runs."""
     from lib import airlines, highways
 
+    chosen = {}
     if arguments.country:
-        highways.load(arguments.country)
+        chosen["country"] = highways.load(arguments.country).name
     if arguments.airline:
-        airlines.load(arguments.airline)
-    return {key: name for key in ("country", "airline") if (name := getattr(arguments, key))}
+        chosen["airline"] = airlines.load(arguments.airline).name
+    return chosen
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -125,18 +126,20 @@ def _build(arguments: argparse.Namespace) -> None:
 def _course(arguments: argparse.Namespace) -> None:
     from routebook.assignments import assign, roster
     from routebook.contents import book_root
-    from routebook.course import course
+    from routebook.course import course, remembered
     from routebook.records import Handouts
 
     students = roster(arguments.students) if arguments.students else []
-    settings = {"size": arguments.size, **_networks(arguments)}
     out, built = Handouts(arguments.out), Path.cwd() / "_build" / "executed"
+    settings = remembered(book_root(), out) | _networks(arguments)
+    settings["size"] = arguments.size or settings["size"]
     course(book_root(), out, settings, built=built, run=not arguments.no_figures)
     if students:
-        assign(book_root(), out, students, size=arguments.size, seed=arguments.seed)
+        assign(book_root(), out, students, size=settings["size"], seed=arguments.seed)
     for name in out.kept:
         print(f"Left alone, as it has been changed: {name}")
-    print(f"The course is in {arguments.out}")
+    chosen = ", ".join(f"{name} {value}" for name, value in settings.items())
+    print(f"The course ({chosen}) is in {arguments.out}. Its README.md says how to start.")
 
 
 def _fetch(arguments: argparse.Namespace) -> None:

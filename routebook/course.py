@@ -12,15 +12,29 @@ import nbformat
 from nbformat import NotebookNode
 from PIL import Image
 
-from routebook import contents
+from routebook import contents, starting
 from routebook.build import execute_pages
 from routebook.contents import Page, as_text
 from routebook.editions import Editions
-from routebook.execute import accepted, with_parameters
+from routebook.execute import accepted, declared, with_parameters
 from routebook.records import Handouts
 
 GUIDE = "reference/teaching"
+SETTINGS = ("size", "country", "airline")
 _PICTURE = re.compile(r'<img src="data:image/\w+;base64,([^"]+)"')
+
+
+def remembered(root: Path, out: Handouts) -> dict[str, Any]:
+    """The settings of the folder's last run, as the notebooks that nobody has changed bear them."""
+    found = {"size": "standard"}
+    for page in (page for page in contents.contents(root)[1] if page.has_exercises):
+        if files := out.unchanged(f"*/??-{page.source.stem}.ipynb"):
+            then = declared(nbformat.read(out.folder / files[0], as_version=4))
+            default = declared(contents.read(page.source))
+            found |= {
+                key: then[key] for key in SETTINGS if key in then and then[key] != default.get(key)
+            }
+    return found
 
 
 def course(
@@ -35,15 +49,24 @@ def course(
     stems = {page.name: f"{k:02}-{page.source.stem}" for k, page in enumerate(chapters, start=1)}
     editions = Editions(root, pages, {name: f"{stem}.ipynb" for name, stem in stems.items()})
     sources = {page.name: _set_up(page, settings) for page in chapters}
-    files: dict[str, str | bytes] = {}
+    titles = {f"{stems[page.name]}.ipynb": page.title for page in chapters}
+    files: dict[str, str | bytes] = {
+        "README.md": starting.for_instructor(settings),
+        "student/README.md": starting.for_students(titles),
+    }
+    # Chapters that have left the book or changed their number go, and so do stale figures.
+    earlier = out.unchanged("student/??-*.ipynb", "instructor/??-*.ipynb")
+    drop = [name for name in earlier if Path(name).name not in titles]
+    drop += [f"instructor/figures/{Path(name).stem}-[0-9]*" for name in drop]
     for name, source in sources.items():
         files[f"student/{stems[name]}.ipynb"] = as_text(editions.student(source))
         solved, file = editions.instructor(source), f"instructor/{stems[name]}.ipynb"
         if not _same_cells(out.folder / file, solved):  # or it would lose its outputs
             files[file] = as_text(solved)
+            drop += [f"instructor/figures/{stems[name]}-[0-9]*"] * bool(out.unchanged(file))
     for guide in (page for page in pages if page.name == GUIDE):
         files["instructor/teaching-guide.md"] = editions.plain(guide.text)
-    out.write(files)
+    out.write(files, drop=drop)
     if not run:
         return
     print(f"The notebooks are in {out.folder}. Now running them for the figures.", file=sys.stderr)

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lib.core import replacing
@@ -32,6 +33,9 @@ class _Folder:
     def _is(self, name: str, *fingerprints: str | None) -> bool:
         path = self.folder / name
         return path.is_file() and not path.is_symlink() and self._fingerprint(path) in fingerprints
+
+    def _is_inside(self, name: str) -> bool:
+        return (self.folder / name).resolve().is_relative_to(self.folder.resolve())
 
     def _in_the_way(self, name: str, *fingerprints: str | None) -> bool:
         return os.path.lexists(self.folder / name) and not self._is(name, *fingerprints)
@@ -74,8 +78,7 @@ class ReportFolder(_Folder):
         return [
             name
             for name, fingerprint in self._record().items()
-            if (self.folder / name).resolve().is_relative_to(self.folder.resolve())
-            and self._is(name, fingerprint)
+            if self._is_inside(name) and self._is(name, fingerprint)
         ]
 
     def _fingerprint(self, path: Path) -> str:
@@ -97,11 +100,27 @@ class Handouts(_Folder):
         self.kept: list[str] = []
         """The files that were left alone because someone had changed them."""
 
-    def write(self, files: Mapping[str, bytes | str], *, replace: bool = True) -> None:
-        """Write the files together. Without ``replace``, even our own earlier ones stay."""
+    def unchanged(self, *patterns: str) -> list[str]:
+        """The files that we wrote, that nobody has changed, and that match one of the patterns."""
+        return [
+            name
+            for name, fingerprint in self._record().items()
+            if any(fnmatchcase(name, pattern) for pattern in patterns)
+            and self._is_inside(name)
+            and self._is(name, fingerprint)
+        ]
 
-        def settle(stage: Path) -> None:
-            record = self._record()
+    def write(
+        self, files: Mapping[str, bytes | str], *, replace: bool = True, drop: Iterable[str] = ()
+    ) -> None:
+        """Write the files together. Without ``replace``, even our own earlier ones stay.
+
+        Our other files that match a pattern in ``drop`` are deleted, unless they have been changed.
+        """
+
+        def settle(stage: Path) -> list[str]:
+            obsolete = [name for name in self.unchanged(*drop) if name not in files]
+            record = {name: mark for name, mark in self._record().items() if name not in obsolete}
             for name in replacing.names(stage):
                 if not replace and (self.folder / name).exists():
                     (stage / name).unlink()
@@ -110,6 +129,7 @@ class Handouts(_Folder):
                     if name not in self.kept:
                         self.kept.append(name)
             self._enter(stage, record)
+            return obsolete
 
         with replacing.staged(self.folder, settle) as stage:
             for name, content in files.items():

@@ -78,7 +78,11 @@ def conclude(verdict: Verdict, labels: Mapping[str, str]) -> None:
 
 def literal(text: object) -> str:
     """A user's ``text`` made safe for ``say``: it is printed as it stands, never interpreted."""
-    return re.sub(r"[^\w ,]|_", lambda match: f"&#{ord(match[0])};", str(text))
+    return re.sub(
+        r"[^\w ,\x80-\U0010ffff]|[_\x85\u2028\u2029]",
+        lambda match: f"&#{ord(match[0])};",
+        str(text),
+    )
 
 
 def listing(items: Iterable[object], empty: str = "none") -> str:

@@ -10,6 +10,7 @@ from lib import highways
 from lib.core.locations import ROOT
 from routebook import assignments, contents
 from routebook.cli import main
+from routebook.execute import declared
 from routebook.records import Handouts
 
 pytestmark = pytest.mark.xdist_group("course")
@@ -106,24 +107,77 @@ def test_running_again_updates_untouched_files_and_keeps_a_students_work(tmp_pat
     assert "france" in untouched.read_text("utf-8")
 
 
-def test_each_student_gets_their_own_networks_and_the_key_stays_with_the_instructor(tmp_path):
-    assignments.assign(
-        ROOT, Handouts(tmp_path), ["Student 1", "../Stüdent 2"], size="quick", seed=None
+def test_a_course_keeps_its_settings_until_others_are_given(tmp_path):
+    def settings():
+        found = [declared(read(path)) for path in tmp_path.glob("student/*-distance.ipynb")]
+        return [(one["size"], one["country"]) for one in found]
+
+    again = ["course", "--out", str(tmp_path), "--no-figures"]
+    write_course(tmp_path, "--country", "France")
+    (primer,) = tmp_path.glob("student/*-primer.ipynb")
+    primer.write_text(primer.read_text("utf-8").replace("quick", "full"), encoding="utf-8")
+    Handouts(tmp_path).write(
+        {"student/99-distance.ipynb": primer.read_text("utf-8").replace("full", "quick")}
     )
+    assert main(again) == 0
+    assert settings() == [("quick", "france")]  # and the chapter's old number has gone
+    assert "--country france --size quick" in (tmp_path / "README.md").read_text("utf-8")
+    assert main([*again, "--country", "brazil"]) == 0
+    assert settings() == [("quick", "brazil")]
+
+
+def test_the_folder_says_how_to_start_and_links_every_chapter(course):
+    text = (course / "student" / "README.md").read_text("utf-8")
+    assert "jupyter lab" in text and "pip install" in text
+    linked = re.findall(r"\]\((.*)\)", text)
+    assert linked == sorted(path.name for path in course.glob("student/*.ipynb"))
+
+
+def test_each_student_gets_their_own_networks_and_the_key_stays_with_the_instructor(tmp_path):
+    assignments.assign(ROOT, Handouts(tmp_path), ["नीता", "../नीतू *2*"], size="quick", seed=1)
     first, second = sorted((tmp_path / "assignments").iterdir())
-    assert (first.name, second.name) == ("student-1", "stüdent-2")
+    assert (first.name, second.name) == ("नीता", "नीतू-2")
     for name in ("country.graphml", "mystery-roads.graphml", "mystery-routes.graphml"):
         assert (first / name).read_bytes() != (second / name).read_bytes()
-    key = tmp_path / "instructor" / "keys" / first.name
+    keys = tmp_path / "instructor" / "keys" / first.name
     length = highways.read(first / "country.graphml").lengths.sum()
-    assert f"{length:,.0f} km of road" in (key / "country.ipynb").read_text("utf-8")
-    assert "The truth is" in (key / "mystery.ipynb").read_text("utf-8")
-    handed_out = "".join(path.read_text("utf-8") for path in first.glob("mystery*"))
-    assert not re.search(
-        "seed|The truth|waxman|gpn|binball|stargen|angel(?!es|o)", handed_out.replace("Angel", "")
-    )
+    assert f"{length:,.0f} km of road" in (keys / "country.ipynb").read_text("utf-8")
+    for path in [*first.glob("*.ipynb"), *keys.glob("*.ipynb")]:
+        assert "for नीता**" in read(path).cells[0].source
+
+    key, asked = ((folder / "mystery.ipynb").read_text("utf-8") for folder in (keys, first))
+    truths = re.findall(r"The truth is \*\*(\w+)\*\*.*? rejects (.*?)\.", key)
+    assert len(truths) == 2 and all(truth not in rejected for truth, rejected in truths)
+    assert "**A model answer.** Take the" in key
+    assert all(name in asked for name in ("Waxman", "GSF", "GPN", "BINBALL", "STARGEN", "ANGEL"))
+    sources = [
+        [cell.source for cell in read(one / "mystery.ipynb").cells[1:]] for one in (first, second)
+    ]
+    assert sources[0] == sources[1] and not re.search("seed|The truth", asked)
+    files = "".join(path.read_text("utf-8") for path in first.glob("mystery*.graphml"))
+    assert not re.search(r"\b(waxman|gsf|gpn|binball|stargen|angel)\b", files)
     with pytest.raises(ValueError, match="another seed"):
-        assignments.assign(ROOT, Handouts(tmp_path), ["Student 1"], size="quick", seed=1)
+        assignments.assign(ROOT, Handouts(tmp_path), ["नीता"], size="quick", seed=2)
+
+
+def test_an_assignment_that_was_set_in_a_folder_without_marks_stays_there(tmp_path):
+    out = Handouts(tmp_path)
+    parts = ("assignments", "instructor/keys")
+    out.write(
+        {f"{part}/न-त/{name}.ipynb": "set" for part in parts for name in ("country", "mystery")}
+    )
+    with pytest.raises(ValueError, match="only its owner"):
+        assignments.assign(ROOT, out, ["नीतू", "नीता"], size="quick", seed=None)
+    assignments.assign(ROOT, out, ["नीता"], size="quick", seed=None)
+    assert [path.name for path in (tmp_path / "assignments").iterdir()] == ["न-त"]
+    assert (tmp_path / "assignments" / "न-त" / "mystery.ipynb").read_text() == "set"
+    assert assignments._folders(out, ["नीतू", "नीता"]) == {"नीतू": "नीतू", "न-त": "नीता"}
+
+
+def test_a_folders_name_keeps_the_marks_of_any_script():
+    names = ["มานี", "มานะ", "มาน", "Zoë O'Neil", "𠮷" * 90]
+    folders = [assignments.folder_name(name) for name in names]
+    assert folders[:4] == [*names[:3], "zoë-o-neil"] and len(folders[4].encode()) <= 255
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,8 @@ def test_an_old_course_is_updated_around_a_students_work(tmp_path, capsys):
     worked = out / "student" / "04-paths.ipynb"
     worked.write_text("my answers")
     assert main(["course", "--out", str(out), "--no-figures", "--country", "france"]) == 0
-    assert "france" in (out / "student" / "03-distance.ipynb").read_text("utf-8")
+    updated = (out / "student" / "03-distance.ipynb").read_text("utf-8")
+    assert "france" in updated and 'size = \\"quick' in updated  # as the folder was written
     assert worked.read_text() == "my answers"
     (left,) = (line for line in capsys.readouterr().out.splitlines() if "Left alone" in line)
     assert worked.name in left
