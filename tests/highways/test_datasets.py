@@ -1,8 +1,11 @@
+import re
+
 import networkx as nx
 import pytest
 import shapely
 
 from lib import maps
+from lib.core.locations import BOOK
 from lib.highways.datasets import SHIPPED, available, catalog, load
 
 
@@ -108,3 +111,9 @@ def test_unknown_names_list_the_choices():
         load("brazil", source="all-roads")
     with pytest.raises(ValueError, match="openstreetmap"):
         load("brazil", source="osm")
+
+
+def test_every_country_has_its_section_in_the_atlas():
+    text = (BOOK / "beyond" / "countries.md").read_text("utf-8")
+    sections = re.findall(r'(?s)\n### (.*?)\n.*?present\("(.*?)"\)', text)
+    assert {name: title for title, name in sections} == catalog()["title"].to_dict()
