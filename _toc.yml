@@ -35,6 +35,7 @@ parts:
         sections:
           - file: beyond/countries
       - file: beyond/detour
+      - file: beyond/lineup
       - file: beyond/railways
       - file: beyond/regions
       - file: beyond/market

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
+from lib.core.compiling import kernel
 from lib.core.crossing import crossings
+from lib.highways.models.road_distances import lay_road, no_roads
 from lib.highways.network import HighwayNetwork
 
 APPEARANCE = {
@@ -60,7 +60,7 @@ def appearance(network: HighwayNetwork) -> pd.Series:
             "length_spread": km.std() / km.mean(),
             "off_land": np.average(cities.off_land(edges), weights=km),
             "sharp_angles": _sharp_angles(cities.points, edges) / len(edges),
-            "efficiency": _efficiency(cities.distance, edges),
+            "efficiency": _efficiency(cities.distance, edges[np.argsort(km)]),
         }
     return pd.Series(found, list(APPEARANCE), float)
 
@@ -80,10 +80,13 @@ def _sharp_angles(points: np.ndarray, edges: np.ndarray) -> int:
     return int((following - bearing < SHARP_DEGREES).sum())
 
 
+@kernel
 def _efficiency(by_air: np.ndarray, edges: np.ndarray) -> float:
+    """Quickest with the short edges first, as few journeys then change twice."""
     n, total = len(by_air), 0.0
-    graph = csr_array((by_air[*edges.T], tuple(edges.T.astype(np.int32))), shape=(n, n))
-    for rows in np.array_split(np.arange(n), 1 + n // 500):  # so that the table stays small
-        by_road = dijkstra(graph, directed=False, indices=rows)
-        total += np.divide(by_air[rows], by_road, out=by_road, where=by_road > 0).sum()
-    return total / (n * (n - 1))
+    by_road = no_roads(n)
+    for i, j in edges:
+        lay_road(by_road, i, j, by_air[i, j])
+    for i in range(n):
+        total += (by_air[i, :i] / by_road[i, :i]).sum()
+    return total / (n * (n - 1) / 2)

@@ -14,6 +14,7 @@ from lib.inference.family import Network, family_of
 from lib.inference.fitting import Fit, carried_over, fit
 from lib.inference.goodness import varies
 from lib.inference.records import Model
+from lib.inference.scores import filled
 from lib.inference.statistics import Statistics, Yardstick
 
 LEAST_NETWORKS = 4
@@ -135,13 +136,15 @@ def _described(own: Statistics, job: tuple[Fit, list[int]]) -> pd.DataFrame:
 
 
 def _standardized(statistics: pd.DataFrame) -> pd.DataFrame:
-    """Within each network's line-up. What is undefined, or the same for all, becomes 0."""
-
-    def within(rows: pd.DataFrame) -> pd.DataFrame:
-        z = (rows - rows.mean()) / rows.std(ddof=0)
-        return z.fillna(0.0) * varies(rows.fillna(rows.mean()).fillna(0.0).to_numpy())
-
-    return statistics.groupby("network", sort=False, group_keys=False).apply(within).fillna(0.0)
+    """Within each network's line-up. What is undefined, or the same for all, is 0."""
+    parts = []
+    for _, rows in statistics.groupby("network", sort=False):
+        values = filled(rows).to_numpy(float)
+        differ = varies(values)
+        parts.append(
+            differ * (values - values.mean(axis=0)) / np.where(differ, values.std(axis=0), 1)
+        )
+    return pd.DataFrame(np.vstack(parts), statistics.index, statistics.columns)
 
 
 def _judged(z: pd.DataFrame, n_networks: int) -> tuple[pd.Series, pd.Series]:
