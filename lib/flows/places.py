@@ -47,7 +47,7 @@ def row_of(network: Network, place: object) -> int:
             raise ValueError(
                 f"There is no place in row {place}. Use rows 0 to {len(called) - 1}, or a name."
             )
-        if rows and int(place) not in rows:
+        if rows and int(place) not in rows and not called.duplicated(keep=False)[int(place)]:
             raise ValueError(
                 f"{place} may mean the place of that name, or {called[int(place)]!r} in that row. "
                 "Give the name, in quotation marks."

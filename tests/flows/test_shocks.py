@@ -89,11 +89,14 @@ def test_an_unknown_name_is_refused(scenario, cause):
     ("scenario", "cause"),
     [
         ({"close": ["Newport"]}, "Rows 0, 2 are all called 'Newport'"),
-        ({"close": [2]}, "may mean the place of that name"),
+        ({"close": [3]}, "may mean the place of that name"),
         ({"fail": ["0"]}, "Roads have no airlines"),
     ],
 )
 def test_an_unclear_name_is_refused(scenario, cause):
-    roads = on_the_equator([0, 1, 2], [(0, 1)], name=["Newport", "2", "Newport"], population=1)
+    roads = on_the_equator(
+        [0, 1, 2, 3], [(0, 1)], name=["Newport", "3", "Newport", "2"], population=1
+    )
     with pytest.raises(ValueError, match=cause):
         flows.impact(roads, **scenario)
+    assert flows.impact(roads, close=[2]).places["closed"].argmax() == 2  # it has no other handle
