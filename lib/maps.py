@@ -63,7 +63,7 @@ class Map:
         weights: ArrayLike | None = None,
         extent: Extent = None,
     ) -> None:
-        parts = frames(lon, lat, weights, extent)
+        parts = framings(lon, lat, weights, extent)
         self.ax = ax or style.panels(1, height=5)[1][0]
         self.centre = framing.middle(*parts[0])
         self._projection = pyproj.Proj(
@@ -177,7 +177,7 @@ class Map:
             self.insets.append(inset)
 
 
-def frames(
+def framings(
     lon: ArrayLike, lat: ArrayLike, weights: ArrayLike | None, extent: Extent
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """The positions that a map must take in, and then those of each inset."""

@@ -456,7 +456,7 @@ class Multiplex:
         """A map to zoom, pan and hover over, with a switch for each layer.
 
         It shows in a notebook, and ``.save`` writes a page. The routes get the colour of ``model``.
-        :class:`~lib.drawing.explorer.Explorer` has the other options: ``layers`` to start with,
+        ``lib.drawing.explorer.Explorer`` has the other options: ``layers`` to start with,
         ``places`` and ``links`` for your own values, and a replica ``beside``.
         """
         from lib.drawing.explorer import Explorer

@@ -19,7 +19,7 @@ from lib.core.land import outlines
 from lib.drawing import scales, web
 from lib.drawing.panes import Pane
 from lib.drawing.snapshot import snapshot
-from lib.maps import Extent, frames
+from lib.maps import Extent, framings
 
 MOST_LINKS = 250_000
 WORLD_KM = 9000
@@ -141,7 +141,7 @@ class Explorer:
             if self._extent is not None:
                 raise ValueError("extent needs positions: give the places lon and lat, in degrees.")
             return None
-        bulk = np.array(frames(pane.xy[:, 0], pane.xy[:, 1], pane.weights, self._extent)[0])
+        bulk = np.array(framings(pane.xy[:, 0], pane.xy[:, 1], pane.weights, self._extent)[0])
         return bulk[:, np.isfinite(bulk[0])]
 
     def _visible(self, pane: Pane) -> np.ndarray:
@@ -238,4 +238,4 @@ def _layers(pane: Pane, layers: Iterable[str] | None) -> list[str] | None:
     wanted = [layers] if isinstance(layers, str) else [str(layer) for layer in layers]
     if unknown := set(wanted) - set(pane.links.get("layer", ())):
         raise ValueError(f"There is no layer {min(unknown)!r}. See .layers for the names.")
-    return wanted
+    return wanted or None

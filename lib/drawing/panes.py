@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,8 @@ class Pane:
     """The rows of the two places that each link joins."""
     links: pd.DataFrame
     """A column ``layer`` gives each link's layer."""
+    values: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A user's columns for the places, kept apart so that none can move a place."""
 
     @cached_property
     def degrees(self) -> np.ndarray:
@@ -60,24 +62,21 @@ class Pane:
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The columns to offer for the ``"places"`` and the ``"links"``."""
-        facts = self.places.drop(columns=["lon", "lat", "x", "y"], errors="ignore")
-        facts = facts.dropna(axis=1, how="all").rename(columns=str)
+        facts = self.places.drop(
+            columns=["lon", "lat"] if self.located else ["x", "y"], errors="ignore"
+        )
+        facts = facts.dropna(axis=1, how="all").rename(columns=str).reset_index(drop=True)
         if self.words[1] not in facts:
             facts[self.words[1]] = self.degrees
-        return {"places": facts, "links": self.links}
+        return {"places": _joined(facts, self.values), "links": self.links}
 
     def with_values(self, places: pd.DataFrame, links: pd.DataFrame) -> Pane:
         """The same, with more columns, as :meth:`by_place` and :meth:`by_link` give them."""
-        return replace(
-            self,
-            places=self.places.reset_index(drop=True).assign(**dict(places.items())),
-            links=self.links.assign(**dict(links.items())),
-        )
+        return replace(self, values=places, links=_joined(self.links, links))
 
     def by_place(self, values: Any) -> pd.DataFrame:
         """A user's values as a row for each place, which is empty if they left it out."""
         table, n = _table(values, "places"), len(self.names)
-        table = table.drop(columns=["lon", "lat", "x", "y"], errors="ignore")
         if isinstance(values, pd.DataFrame | pd.Series) or not isinstance(
             table.index, pd.RangeIndex
         ):
@@ -98,6 +97,8 @@ class Pane:
         table = _table(values, "links")
         if {"source", "target"} <= set(table.index.names):
             table = table.reset_index()
+        if "layer" in table and not ("layer" in self.links and "source" in table):
+            table = table.rename(columns={"layer": "Layer"})  # here it is a column like any other
         if values is None:
             return table.reindex(range(len(self.ends)))
         if {"source", "target"} <= set(table):
@@ -111,14 +112,14 @@ class Pane:
                 f"{self.words[1]}. Give one for each, or a table with columns source and target."
             )
         rows = range(len(table)) if len(table) == len(self.ends) else pair
-        return table.loc[rows].drop(columns="layer", errors="ignore").reset_index(drop=True)
+        return table.loc[rows].reset_index(drop=True)
 
     def _by_ends(self, table: pd.DataFrame) -> pd.DataFrame:
         ends = np.column_stack(
             [self._rows(pd.Index(table[end]), "links") for end in ("source", "target")]
         )
         theirs, ours = [*np.sort(ends, axis=1).T], [*self.ends.T]
-        if "layer" in table and "layer" in self.links:
+        if "layer" in table:
             theirs, ours = [*theirs, table["layer"].astype(str)], [*ours, self.links["layer"]]
         given, known = pd.MultiIndex.from_arrays(theirs), pd.MultiIndex.from_arrays(ours)
         for wrong, fault in (
@@ -147,6 +148,11 @@ class Pane:
                 f"{argument}: several places are called {unclear[0]!r}. Use positions."
             )
         return pd.Index(np.flatnonzero(~shared)[self.names[~shared].get_indexer(keys)])
+
+
+def _joined(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    """Both tables' columns; of two with one name, the user's."""
+    return pd.DataFrame({**dict(ours.items()), **dict(theirs.items())}, index=ours.index)
 
 
 def _table(values: Any, argument: str) -> pd.DataFrame:

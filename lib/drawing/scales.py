@@ -1,5 +1,6 @@
 """Sorting a column's values into a few coloured classes."""
 
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -92,8 +93,11 @@ def _breaks(numbers: np.ndarray) -> np.ndarray:
         )
         breaks = np.unique([float(f"{value:.0e}") for value in ratios[1:-1]])
     else:
-        ticks = MaxNLocator(MOST_STEPS, steps=[1, 2, 5, 10]).tick_values(low, high)
-        breaks = np.array([float(f"{value:.12g}") for value in ticks])
+        inner = np.quantile(numbers, [0.04, 0.96])  # a few strays would leave most steps empty
+        ticks = MaxNLocator(MOST_STEPS - 1, steps=[1, 2, 2.5, 5, 10]).tick_values(
+            *inner if np.ptp(inner) else (low, high)
+        )
+        breaks = np.unique([0, *(float(f"{value:.12g}") for value in ticks)])
     breaks = breaks[(breaks > low) & (breaks < high)]
     return breaks if len(breaks) else np.array([(low + high) / 2])
 
@@ -102,4 +106,4 @@ def _brief(value: float) -> str:
     for unit, letter in ((1e9, "bn"), (1e6, "m"), (1e3, "k")):
         if abs(value) >= unit and value % (unit / 10) == 0:
             return f"{value / unit:g}{letter}"
-    return f"{value:,.12g}"
+    return f"{Decimal(str(value)).normalize():,f}" if abs(value) >= 1e-6 else f"{value:g}"

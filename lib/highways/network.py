@@ -241,7 +241,7 @@ class HighwayNetwork:
     def explore(self, *, model: str = "real", **options: Any) -> Explorer:
         """A map to zoom, pan and hover over. It shows in a notebook, and ``.save`` writes a page.
 
-        The roads get the colour of ``model``. :class:`~lib.drawing.explorer.Explorer` has the
+        The roads get the colour of ``model``. ``lib.drawing.explorer.Explorer`` has the
         other options: ``places`` and ``links`` for your own values, and a replica ``beside``.
         """
         from lib.drawing.explorer import Explorer

@@ -89,6 +89,12 @@ def test_a_value_that_would_be_lost_is_refused(options, message):
         ROADS.explore(**options)
 
 
+def test_a_column_of_ones_own_may_have_any_name():
+    view = ROADS.explore(places={"lon": [*"wxyz"], "self": range(4)}, links={"layer": [*"abc"]})
+    assert texts(view, "places", "lon") == [*"wxyz"] and texts(view, "links", "Layer") == [*"abc"]
+    assert sent(view)["panes"][0]["xy"] == ROADS.cities[["lon", "lat"]].to_numpy().tolist()
+
+
 def test_too_many_links_are_refused(monkeypatch):
     monkeypatch.setattr(explorer, "MOST_LINKS", 2)
     with pytest.raises(ValueError, match="3 links are too many"):

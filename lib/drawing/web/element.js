@@ -131,6 +131,7 @@ class NetworkMap extends HTMLElement {
       { once: true },
     );
     find.oninput = () => find.setCustomValidity("");
+    find.onkeydown = ({ key }) => void (key === "Enter" && find.onchange());
     find.onchange = () => {
       [this.leader] = this.panes;
       find.setCustomValidity(

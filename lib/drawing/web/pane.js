@@ -117,6 +117,8 @@ class Pane {
     this.sizes = net.people ?? this.degrees;
     this.places = [...net.points.keys()].filter((k) => net.points[k]);
     this.places.sort((a, b) => this.sizes[b] - this.sizes[a]);
+    const [top, middle] = [0, this.places.length >> 1].map((k) => this.sizes[this.places[k]]);
+    this.largest = max(top, 10 * middle) || 1; // places of one size get small dots
     this.scales = {};
     for (const part of ["places", "links"]) {
       const own = column(net[part], state.colors[part]);
@@ -166,7 +168,7 @@ class Pane {
   radius(place, zoom) {
     const size = this.map.getSize(),
       room = sqrt((size.x * size.y) / this.places.length);
-    const share = this.sizes[place] / (this.sizes[this.places[0]] || 1);
+    const share = this.sizes[place] / this.largest;
     const unit = clamp((room / 34) * 1.35 ** zoom, 0.42, 1.35);
     return this.idle(place)
       ? 1.2 * unit
