@@ -24,6 +24,12 @@ _PREPARE = """async () => {
     await still.decode();
   }
   document.querySelectorAll('.toggle-hidden').forEach(e => e.classList.remove('toggle-hidden'));
+  const solutions = [...document.querySelectorAll('article div.solution')];
+  if (solutions.length) {
+    const heading = Object.assign(document.createElement('h2'), { textContent: 'Solutions' });
+    heading.style.breakBefore = 'page';
+    document.querySelector('article > section').append(heading, ...solutions);
+  }
   for (const link of document.querySelectorAll('a[href]')) {
     if (link.protocol == 'file:') link.removeAttribute('href');
   }
@@ -95,4 +101,14 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
     book.set_page_label(0, front - 1, PageLabelStyle.LOWERCASE_ROMAN)
     book.set_page_label(front, len(book.pages) - 1, PageLabelStyle.DECIMAL)
     book.add_metadata({"/Title": "Roads and Routes"})
+    _shrink(book)
     book.write(target)
+
+
+def _shrink(book: Any) -> None:
+    """Chromium stores pictures without loss, and each chapter's fonts anew."""
+    for page in book.pages:
+        for picture in page.images:
+            if picture.image.mode == "RGB" and picture.image.width > 600:
+                picture.replace(picture.image, quality=72, optimize=True)
+    book.compress_identical_objects()

@@ -250,14 +250,17 @@ def test_a_report_runs_the_maps_script_and_no_other(chromium, site, tab, tmp_pat
     assert "<script" not in report_page.render(notebook, "Report")
 
 
-def test_on_paper_a_map_is_its_still_picture(chromium, site, tab):
+def test_on_paper_a_map_is_its_still_picture_and_solutions_come_last(chromium, site, tab):
     visit(tab, site / "part" / "maps.html")
     still, live = tab.locator("network-map img"), tab.locator("network-map .frame").first
     assert live.is_visible() and not still.is_visible()
     tab.emulate_media(media="print")
     assert still.is_visible() and not live.is_visible()
-    pictures = [one.image for page in PdfReader(io.BytesIO(tab.pdf())).pages for one in page.images]
-    assert int(still.get_attribute("width")) in [picture.width for picture in pictures]
+    tab.evaluate(printing._PREPARE)
+    *pages, last = PdfReader(io.BytesIO(tab.pdf())).pages
+    widths = [picture.image.width for page in pages for picture in page.images]
+    assert int(still.get_attribute("width")) in widths
+    assert "hills" in last.extract_text() and "Why?" not in last.extract_text()
 
 
 def test_every_word_of_a_solutions_title_opens_and_shuts_it(chromium, site, tab):

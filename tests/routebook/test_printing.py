@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 from routebook import printing
@@ -11,8 +13,11 @@ def test_the_contents_give_the_page_on_which_each_chapter_starts(tmp_path):
         printing.browser_path()
     except ValueError as missing:
         pytest.skip(str(missing))
+    noise = np.random.default_rng(1).integers(120, 136, (400, 800, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(tmp_path / "noise.png")
     for name, paragraphs in (("Long", 90), ("Short", 1)):
-        text = f"<article><h1>{name}</h1>{'<p>Some words.</p>' * paragraphs}</article>"
+        words = "<p>Some words.</p>" * paragraphs
+        text = f"<article><h1>{name}</h1>{words}<img src='noise.png' width='300'></article>"
         (tmp_path / f"{name}.html").write_text(text)
     pages = [Page(name, tmp_path, part="Part") for name in ("Long", "Short")]
     printing.print_book(tmp_path, pages, tmp_path / "book.pdf")
@@ -22,3 +27,5 @@ def test_the_contents_give_the_page_on_which_each_chapter_starts(tmp_path):
     assert front[-2:] == ["Short", str(len(body))]
     assert {"Short", str(len(body))} <= set(body[-1])
     assert [item.title for item in pdf.outline] == ["Long", "Short"]
+    assert pdf.pages[-1].images[0].image.size == (800, 400)
+    assert (tmp_path / "book.pdf").stat().st_size < (tmp_path / "noise.png").stat().st_size / 2
