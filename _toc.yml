@@ -41,6 +41,11 @@ parts:
       - file: beyond/market
       - file: beyond/benchmark
       - file: beyond/your-network
+  - caption: Flows
+    numbered: 1
+    chapters:
+      - file: flows/epidemics
+      - file: flows/growth
       - file: beyond/closing
   - caption: The papers on trial
     chapters:

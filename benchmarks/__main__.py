@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "reading"]
+NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "spreading", "reading"]
 NAMES += ["functions", "commands", "cluster", "kernels", "coverage", "book"]
 
 for name in sys.argv[1:] or NAMES:

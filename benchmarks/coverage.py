@@ -13,7 +13,7 @@ GAMES = [
     (inference.given(ENGLAND, "gsf", decay=30, delta=1), 100, {"replicas": 10}),
     (inference.given(ENGLAND, "gpn", decay=35), 100, {"replicas": 20}),
     (
-        inference.given(ENGLAND, "detour", thrift=1.8, through=0.6, triangle=0.5),
+        inference.given(ENGLAND, "detour", thrift=1.4, through=0.45, triangle=0.7),
         40,
         {"budget": 640},
     ),

@@ -100,6 +100,11 @@ def _networks(arguments: argparse.Namespace) -> dict[str, str]:
         chosen["country"] = highways.load(arguments.country).name
     if arguments.airline:
         chosen["airline"] = airlines.load(arguments.airline).name
+        if chosen["airline"] not in airlines.catalog().index:
+            raise ValueError(
+                f"The chapters cannot be set on {arguments.airline}, which is for the study of "
+                "flows. Choose a network of airlines.catalog(), such as us-2026."
+            )
     return chosen
 
 

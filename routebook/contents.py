@@ -110,7 +110,7 @@ def network_title(name: str) -> str:
     """What a shipped or fetched network is called in a heading."""
     from lib import airlines, highways
 
-    return str({**highways.catalog()["title"], **airlines.catalog()["title"]}[name])
+    return str({**highways.catalog()["title"], **airlines.catalog(everything=True)["title"]}[name])
 
 
 def _report(source: Path, network: str, part: str) -> Page:

@@ -1,7 +1,7 @@
 """Airline networks as multiplexes: real data, generators, statistics, resilience and spectra."""
 
 from lib.airlines.archives import fetch
-from lib.airlines.datasets import available, catalog, load
+from lib.airlines.datasets import available, carriers, catalog, load
 from lib.airlines.distributions import fit_distributions
 from lib.airlines.family import MODELS, NULLS, free_parameters
 from lib.airlines.hubs import is_hub
@@ -36,6 +36,7 @@ __all__ = [
     "angel_layer",
     "available",
     "binball",
+    "carriers",
     "catalog",
     "fetch",
     "fit_distributions",

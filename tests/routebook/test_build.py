@@ -115,7 +115,12 @@ def test_a_pair_out_of_step_fails_the_build(book, capsys):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"), [(["three"], "no chapter 'three'"), (["--country", "oz"], "'oz'")]
+    ("arguments", "message"),
+    [
+        (["three"], "no chapter 'three'"),
+        (["--country", "oz"], "'oz'"),
+        (["--airline", "us-2008"], "cannot be set on us-2008"),
+    ],
 )
 def test_a_wrong_name_fails_before_anything_runs(book, capsys, arguments, message):
     assert main(["build", *arguments]) == 1
