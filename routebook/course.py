@@ -67,6 +67,12 @@ def course(
     for guide in (page for page in pages if page.name == GUIDE):
         files["instructor/teaching-guide.md"] = editions.plain(guide.text)
     out.write(files, drop=drop)
+    left = (
+        path
+        for part in ("student", "instructor")
+        for path in (out.folder / part).glob("??-*.ipynb")
+    )
+    out.kept += [f"{path.parent.name}/{path.name}" for path in left if path.name not in titles]
     if not run:
         return
     print(f"The notebooks are in {out.folder}. Now running them for the figures.", file=sys.stderr)

@@ -100,10 +100,14 @@ def test_running_again_updates_untouched_files_and_keeps_a_students_work(tmp_pat
     worked, untouched = (
         next(tmp_path.glob(f"student/*-{name}.ipynb")) for name in ("paths", "distance")
     )
-    worked.write_text("my answers")
+    renumbered = worked.with_name("99-paths.ipynb")
+    for path in (worked, renumbered):
+        path.write_text("my answers")
     write_course(tmp_path, "--country", "france")
-    assert worked.read_text() == "my answers"
-    assert worked.name in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert all(
+        path.read_text() == "my answers" and path.name in said for path in (worked, renumbered)
+    )
     assert "france" in untouched.read_text("utf-8")
 
 
