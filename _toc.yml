@@ -61,6 +61,7 @@ parts:
       - file: reference/teaching
       - file: reference/commands
       - file: reference/data
+      - file: reference/maps
       - file: reference/formats
       - file: reference/cluster
       - file: reference/performance

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "spreading", "reading"]
-NAMES += ["functions", "commands", "cluster", "kernels", "coverage", "book"]
+NAMES += ["functions", "commands", "maps", "cluster", "kernels", "coverage", "book"]
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}\n", flush=True)

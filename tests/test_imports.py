@@ -25,7 +25,7 @@ def imports(path, skip=lambda node: False):
 
 
 def is_plot_method(node):
-    return isinstance(node, ast.FunctionDef) and node.name == "plot"
+    return isinstance(node, ast.FunctionDef) and node.name in ("plot", "explore")
 
 
 def is_for_types(node):
@@ -67,7 +67,7 @@ FLOORS = [
     ["lib.drawing"],
     ["lib.inference", "lib.files"],
     ["lib.highways", "lib.airlines"],
-    ["lib.formats", "lib.benchmark"],
+    ["lib.formats", "lib.benchmark", "lib.flows"],
     ["lib.publish"],
     ["routebook"],
 ]

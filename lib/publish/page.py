@@ -4,9 +4,7 @@ All of it is plain Markdown or HTML, so it reads the same in the book, in Jupyte
 report.
 """
 
-import base64
 import html
-import io
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -14,7 +12,6 @@ from functools import lru_cache
 from typing import TypeVar
 
 import matplotlib as mpl
-import matplotlib.pyplot as plt
 import pandas as pd
 from IPython import get_ipython
 from IPython.display import HTML, Markdown, display
@@ -28,6 +25,7 @@ from lib.drawing.explorer import Explorer
 from lib.inference import Verdict
 from lib.publish.exercises import check
 from lib.publish.ledger import Finding, exceeds, findings, judge, overall
+from lib.publish.pictures import embedded
 from lib.publish.slider import slider
 
 __all__ = [
@@ -118,10 +116,7 @@ def _send_script(cell: object) -> None:
 def _picture(figure: Figure | Axes, alt: str, attributes: str = "") -> str:
     whole = figure.get_figure(root=True)
     assert whole is not None
-    image = io.BytesIO()
-    whole.savefig(image, format="png", dpi=180, facecolor="white")
-    plt.close(whole)
-    source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+    source = embedded(whole, "png", 180)
     look = 'style="width:100%;max-width:50rem"'
     return f'<img src="{source}" alt="{html.escape(alt)}" {look}{attributes}>'
 

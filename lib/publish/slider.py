@@ -1,13 +1,12 @@
 """A figure that moves: frames behind a slider, which needs no kernel and no network."""
 
-import base64
 import html
-import io
 from collections.abc import Mapping
 
-import matplotlib.pyplot as plt
 from IPython.display import HTML, display
 from matplotlib.figure import Figure
+
+from lib.publish.pictures import embedded
 
 _ON_INPUT = (
     "const frames = this.closest('figure').querySelectorAll('img');"
@@ -26,10 +25,7 @@ def slider(frames: Mapping[str, Figure], caption: str, *, alt: str, still: int =
     still %= len(labels)
     images = []
     for place, (label, figure) in enumerate(zip(labels, frames.values(), strict=True)):
-        image = io.BytesIO()
-        figure.savefig(image, format="webp", dpi=130, facecolor="white")
-        plt.close(figure)
-        source = "data:image/webp;base64," + base64.b64encode(image.getvalue()).decode()
+        source = embedded(figure)
         images.append(
             f'<img src="{source}" title="{label}" alt="{html.escape(alt)} ({label})" '
             f'style="width:100%;max-width:50rem"{"" if place == still else " hidden"}>'

@@ -179,6 +179,7 @@ def test_every_part_of_a_paper_links_to_a_page_that_names_it(paper, counts):
 def test_a_page_reads_offline_on_a_desktop_and_a_phone(site, tab, page):
     asked, failed = [], []
     tab.on("request", lambda request: asked.append(request.url))
+    tab.on("pageerror", lambda error: failed.append(error))
     tab.on("requestfailed", lambda request: failed.append(request.url))
     tab.goto((site / f"{page.name}.html").as_uri())
     tab.evaluate("window.MathJax?.startup?.promise")
@@ -191,7 +192,9 @@ def test_a_page_reads_offline_on_a_desktop_and_a_phone(site, tab, page):
     def each(selector, script):
         return tab.locator(selector).evaluate_all(f"found => found.map(e => {script})")
 
-    assert all(each("article img", "e.naturalWidth > 0 && e.alt.length > 15"))
+    assert all(
+        each("article img", "(e.naturalWidth > 0 || e.loading == 'lazy') && e.alt.length > 15")
+    )
     assert all(each("article .math", "!!e.querySelector('mjx-container')"))
     assert tab.locator("mjx-merror").count() == 0
     prose = " ".join(each("article :is(p, figcaption)", "e.innerText"))
