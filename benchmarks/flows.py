@@ -80,7 +80,7 @@ def new_links(name: str) -> None:
 
 if __name__ == "__main__":
     networkit.setNumberOfThreads(1)
-    for name in ("france", "united-states", "india"):
+    for name in ("france", "japan", "united-states", "india"):
         closures(name)
     new_links("brazil")
     large("critical_links", 3000)

@@ -56,56 +56,77 @@ def _close_each(
     both_ways: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each arc, the trips x extra km of its closure, and the trips that it strands."""
-    n = len(km)
-    extra, stranded = np.zeros(len(heads)), np.zeros(len(heads))
-    entry, new = np.empty(n), np.empty(n)
-    for origin in range(n):
+    extra, stranded, new = np.zeros(len(heads)), np.zeros(len(heads)), np.empty(len(km))
+    for origin in range(len(km)):
         old, parent, trips = km[origin], parents[origin], both_ways[origin]
-        order, first, size = _branches(origin, start, heads, parent)
+        order, rank, size, arc_to = _tree(origin, start, heads, parent)
+        before, outer, inner, entry = _side_links(order, rank, start, heads, length, parent, old)
         for top in order[1:]:
-            above, low, high = parent[top], first[top], first[top] + size[top]
-            if above > top:  # these trips are counted from their other end
+            if parent[top] > top:  # these trips are counted from their other end
                 continue
-            branch, closed = order[low:high], 0
-            for v in branch:
-                least = np.inf
-                for arc in range(start[v], start[v + 1]):
-                    u = heads[arc]
-                    if v == top and u == above:
-                        closed = arc
-                    elif not low <= first[u] < high:
-                        least = min(least, old[u] + length[arc])
-                entry[v], new[v] = least, np.inf
-            for v in branch:
-                if entry[v] < new[v]:  # or else an earlier entry serves every place as well
-                    for end in branch:
-                        new[end] = min(new[end], entry[v] + km[v, end])
-            for end in branch:
-                if new[end] < np.inf:
-                    extra[closed] += trips[end] * max(new[end] - old[end], 0.0)
-                else:
-                    stranded[closed] += trips[end]
+            low, high, entered = rank[top], np.uint32(rank[top] + size[top]), False
+            for k in range(before[low], before[high]):
+                if low <= outer[k] < high or (entered and entry[k] >= new[inner[k]]):
+                    continue  # it is inside the branch, or an earlier entry serves everybody better
+                from_there = km[order[inner[k]]]
+                for place in range(low, high):
+                    way = entry[k] + from_there[order[place]]
+                    new[place] = min(new[place], way) if entered else way
+                entered = True
+            total = 0.0
+            for place in range(low, high):
+                end = order[place]
+                total += trips[end] * (max(new[place] - old[end], 0.0) if entered else 1.0)
+            (extra if entered else stranded)[arc_to[top]] += total
     return extra, stranded
 
 
 @kernel
-def _branches(
+def _tree(
     origin: int, start: np.ndarray, heads: np.ndarray, parent: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A tree in depth-first order: the branch of v is the ``size[v]`` places from ``first[v]``."""
+) -> tuple[np.ndarray, ...]:
+    """The places in depth-first order; and each one's rank in it, branch's size and arc from above.
+
+    The branch of v is then the ``size[v]`` places from ``rank[v]`` on.
+    """
     n = len(parent)
-    order, stack = np.empty(n, np.uint32), np.empty(n, np.uint32)
-    first, size = np.zeros(n, np.int64), np.ones(n, np.int64)
+    order, stack, rank = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
+    size, arc_to = np.ones(n, np.uint32), np.empty(n, np.uint32)
     stack[0], height, reached = origin, 1, 0
     while height:
         height -= 1
         u = stack[height]
-        order[reached], first[u] = u, reached
+        order[reached], rank[u] = u, reached
         reached += 1
         for arc in range(start[u], start[u + 1]):
             if parent[heads[arc]] == u:
-                stack[height] = heads[arc]
+                stack[height], arc_to[heads[arc]] = heads[arc], arc
                 height += 1
     for v in order[1:reached][::-1]:
         size[parent[v]] += size[v]
-    return order[:reached], first, size
+    return order[:reached], rank, size, arc_to
+
+
+@kernel
+def _side_links(
+    order: np.ndarray,
+    rank: np.ndarray,
+    start: np.ndarray,
+    heads: np.ndarray,
+    length: np.ndarray,
+    parent: np.ndarray,
+    old: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    """The arcs that are not in the tree, sorted by the rank of the place that they lead to.
+
+    Gives how many come before each rank, the ranks of their two ends, and the km to arrive by each.
+    """
+    before, entry = np.zeros(len(order) + 1, np.uint32), np.empty(len(heads))
+    outer, inner, count = np.empty(len(heads), np.uint32), np.empty(len(heads), np.uint32), 0
+    for v in order:
+        for arc in range(start[v], start[v + 1]):
+            u = heads[arc]
+            outer[count], inner[count], entry[count] = rank[u], rank[v], old[u] + length[arc]
+            count += (parent[u] != v) & (parent[v] != u)
+        before[rank[v] + 1] = count
+    return before, outer, inner, entry

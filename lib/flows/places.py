@@ -34,8 +34,9 @@ def check_network(network: object, most: int = MAX_PLACES, work: str = "trips ar
 
 def names(network: Network) -> pd.Index:
     """The cities' names or the airports' identifiers, in the order of their table."""
-    places = network.places
-    return places.index if isinstance(network, Multiplex) else pd.Index(places["name"])
+    if isinstance(network, Multiplex):
+        return network.airports.index
+    return pd.Index(network.geometry.table["name"], copy=True)
 
 
 def row_of(network: Network, place: object) -> int:
@@ -71,9 +72,11 @@ def some(items: Iterable[object], most: int = 3) -> str:
 
 def points(network: Network, needed: np.ndarray) -> np.ndarray:
     """The places as unit vectors. Those that are not ``needed`` may be unknown, and so NaN."""
-    lon, lat = network.places.reindex(columns=["lon", "lat"]).to_numpy(float).T
     if not network.located:
         raise ValueError("Distances need positions: give the places lon and lat, in degrees.")
+    if isinstance(network, HighwayNetwork):  # its cities have positions all or none
+        return network.geometry.points
+    lon, lat = network.airports[["lon", "lat"]].to_numpy().T
     if (unknown := needed & np.isnan(lon)).any():
         raise ValueError(
             f"There is no position for {some(names(network)[unknown])}. Give lon and lat, or keep "
@@ -91,8 +94,8 @@ def crow_km(network: Network, needed: np.ndarray | None = None) -> np.ndarray:
     check_network(network)
     vectors = points(network, network.degrees > 0 if needed is None else needed)
     table = cdist(vectors, vectors)
-    for row in table:  # row by row, so that only one table is ever in memory
-        row[:] = np.where(np.isnan(row), np.inf, earth.arc_km(row))
+    for rows in np.array_split(table, 8):  # in parts, so that only one table is ever in memory
+        rows[:] = np.where(np.isnan(rows), np.inf, earth.arc_km(rows))
     return table
 
 
