@@ -73,6 +73,7 @@ def place_map(
     if not shade.shape == size.shape == (network.n_places,):
         raise ValueError(f"Give one number for each of the {network.n_places:,} places.")
     area = 14 * size if sizes is None else 10 + 100 * np.sqrt(size / size.max())
+    area *= min(1, np.sqrt(500 / network.n_places))
     rows = np.lexsort((-size, shade))  # the highest values go on top
     rows = rows[(size[rows] > 0) & np.isfinite(shade[rows])]
     look = {"s": area[rows], "c": shade[rows], "edgecolors": "#444444", "linewidths": 0.3, **look}

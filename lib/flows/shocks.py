@@ -42,7 +42,7 @@ class Impact:
     displaced: float
     """The share of the network's :func:`traffic` that was on the lost links. NaN for roads."""
     places: pd.DataFrame = field(repr=False)
-    """By name: ``stranded`` and each ``extra`` for the trips to and from each place, the place's
+    """A row for each place, with ``stranded`` and each ``extra`` for the trips to and from it, its
     share of all ends of ``trips``, and whether it is ``closed``."""
 
     @property
