@@ -20,7 +20,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
-from lib.core.labels import LABELS
+from lib.core import labels
 
 WIDTH = 7.5
 """Every figure's width in inches, so that lettering has one size throughout."""
@@ -73,7 +73,22 @@ RC: Any = {
 
 def label(model: str) -> str:
     """How the book writes a model's name."""
-    return LABELS.get(model, model)
+    return labels.LABELS.get(model, model)
+
+
+def heading(key: str) -> str:
+    """How the book writes a measurement, an attack or a column, such as ``"own_distance"``."""
+    return labels.heading(key)
+
+
+def title(network: str) -> str:
+    """The heading for a network that ``load`` opens: "United States, 2014" for ``"us-2014"``."""
+    return labels.title(network)
+
+
+def named(network: str) -> str:
+    """The same within a sentence: "the United States in 2014"."""
+    return labels.named(network)
 
 
 def color(model: str) -> str:
@@ -179,7 +194,7 @@ def legend(figure: Figure, columns: int = 5) -> None:
     """One legend under the figure for everything labelled in its panels."""
     entries: dict[str, Any] = {}
     for ax in figure.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries.update(zip(labels, handles, strict=True))
+        handles, names = ax.get_legend_handles_labels()
+        entries.update(zip(names, handles, strict=True))
     with mpl.rc_context(RC):
         figure.legend([*entries.values()], [*entries], loc="outside lower center", ncols=columns)

@@ -11,7 +11,31 @@ from numpy.typing import ArrayLike
 from lib.airlines.measurements import airport_table, layer_table
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Refusal, number
+from lib.core.labels import vocabulary
 from lib.inference.records import Range, Recipe
+
+vocabulary(
+    {
+        "n": "Values",
+        "shift": "Shift",
+        "scale": "Scale",
+        "ks_distance": "KS distance",
+        "p_value": "p-value",
+    }
+)
+vocabulary(  # Table 4
+    {
+        "n_airports": "Airports",
+        "n_routes": "Routes",
+        "n_layers": "Layers",
+        "airports_shift": "Airports per layer: shift",
+        "airports_scale": "Airports per layer: scale",
+        "routes_shift": "Routes per layer: shift",
+        "routes_scale": "Routes per layer: scale",
+        "layers_shift": "Layers per airport: shift",
+        "layers_scale": "Layers per airport: scale",
+    }
+)
 
 
 class ShiftedExponential(NamedTuple):

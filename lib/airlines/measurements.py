@@ -9,6 +9,7 @@ from lib.airlines.components import largest_after_closures
 from lib.airlines.hubs import is_hub
 from lib.airlines.multiplex import Copies, Multiplex
 from lib.core import graphs
+from lib.core.labels import vocabulary
 
 _FITTING = {
     "degree_sd": "Spread of degrees",
@@ -35,7 +36,7 @@ _JUDGING = {
     "attack_area": "Area under attack",
 }
 
-MEASUREMENTS = _FITTING | _JUDGING
+MEASUREMENTS = vocabulary(_FITTING | _JUDGING)
 """The names that ``measure`` gives, with their labels in figures."""
 
 FITTING = tuple(_FITTING)
@@ -43,6 +44,19 @@ FITTING = tuple(_FITTING)
 
 JUDGING = tuple(_JUDGING)
 """The statistics that are kept back to judge a model."""
+
+LAYER_COLUMNS = vocabulary(
+    {
+        "airports": "Airports",
+        "routes": "Routes",
+        "density": "Density",
+        "transitivity": "Transitivity",
+        "path_length": "Path length (hops)",
+        "clustering": "Clustering",
+        "s_metric": "s-metric",
+        "hubs": "Hubs",
+    }
+)
 
 _NAMES = pd.Index(FITTING + JUDGING)
 

@@ -11,22 +11,32 @@ from lib.airlines.components import largest_curves, removal_steps
 from lib.airlines.multiplex import Copies, Multiplex
 from lib.core import graphs
 from lib.core.arguments import Seed, generator
+from lib.core.labels import vocabulary
 
-STRATEGIES = (
-    "site-random",
-    "site-closeness-descending",
-    "site-closeness-ascending",
-    "site-degree-descending",
-    "site-degree-ascending",
-    "bond-random",
-    "bond-min-degree-descending",
-    "bond-max-degree-descending",
-    "bond-multiplicity-descending",
-    "bond-multiplicity-ascending",
-)
+_STRATEGIES = {
+    "site-random": "Airports: at random",
+    "site-closeness-descending": "Airports: most central first",
+    "site-closeness-ascending": "Airports: least central first",
+    "site-degree-descending": "Airports: highest degree first",
+    "site-degree-ascending": "Airports: lowest degree first",
+    "bond-random": "Routes: at random",
+    "bond-min-degree-descending": "Routes: by lesser end",
+    "bond-max-degree-descending": "Routes: by greater end",
+    "bond-multiplicity-descending": "Routes: most flown first",
+    "bond-multiplicity-ascending": "Routes: least flown first",
+}
+_CURVES = {
+    "multiplex": "Multiplex",
+    "layer_mean": "Mean layer",
+    "layer_min": "Weakest layer",
+    "layer_max": "Strongest layer",
+}
+vocabulary({"removed": "Share removed", **_CURVES})
+
+STRATEGIES = tuple(vocabulary(_STRATEGIES))
 """The orders of removal: five of airports (sites) and five of routes (bonds)."""
 
-CURVES = ("multiplex", "layer_mean", "layer_min", "layer_max")
+CURVES = tuple(_CURVES)
 """The largest component of the multiplex, and its mean, least and greatest over the layers."""
 
 _COLUMNS = pd.Index(["removed", *CURVES])

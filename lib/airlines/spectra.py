@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from lib.airlines.multiplex import Copies, Multiplex
 from lib.core.arguments import Seed, generator, number
+from lib.core.labels import vocabulary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,6 +26,17 @@ POISSON_RATIO = 2 * np.log(2) - 1
 
 GOE_RATIO = 0.5307
 """The same for large matrices of the Gaussian orthogonal ensemble (Atas et al., 2013)."""
+
+vocabulary(
+    {
+        "rows": "Rows",
+        "padding_share": "Share of padding",
+        "mean_ratio": "Mean ratio",
+        "unpadded_ratio": "Unpadded ratio",
+        "mean_length": "Mean length",
+        "matrices": "Matrices",
+    }
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

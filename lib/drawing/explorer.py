@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 
 from lib import style
 from lib.core import earth, framing, replacing
-from lib.core.land import outlines
 from lib.drawing import scales, web
 from lib.drawing.panes import Pane
 from lib.drawing.snapshot import snapshot
@@ -84,7 +83,7 @@ class Explorer:
         own = {"places": _pane.by_place(places), "links": _pane.by_link(links)}
         first, self._home = _pane.with_values(**own), _pane.title
         if title is None:
-            title = self._home.replace("-", " ").title() if self._home in outlines() else self._home
+            title = style.title(self._home)
         self._panes = [replace(first, title=str(title)), *_others(beside)]
         self._layers = _layers(first, layers)
         self._extent = extent if extent is None or isinstance(extent, str) else tuple(extent)

@@ -8,6 +8,7 @@ import pandas as pd
 from lib.core import graphs
 from lib.core.betweenness import edge_betweenness
 from lib.core.compiling import kernel
+from lib.core.labels import vocabulary
 from lib.highways.network import HighwayNetwork
 
 MEASUREMENTS = {
@@ -23,6 +24,7 @@ MEASUREMENTS = {
     "concentric_divergence": "Concentric divergence",
 }
 """The names that ``measure`` gives, in the paper's order, with their labels in figures."""
+vocabulary(MEASUREMENTS)
 
 _NAMES = pd.Index(list(MEASUREMENTS))
 

@@ -9,6 +9,7 @@ from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
 from lib import style
+from lib.core.labels import headings
 from lib.inference.fitting import Fit
 from lib.inference.goodness import BLAME, AbsoluteTest
 from lib.inference.verdict import Verdict
@@ -96,7 +97,8 @@ def gaps(verdict: Verdict, ax: Axes, labels: Mapping[str, str] | None = None) ->
             z[name].clip(-edge, edge), np.arange(len(z)) + shift, style.marker(name),
             color=style.color(name), label=style.plain(style.label(name)), clip_on=False,
         )  # fmt: skip
-    ax.set_yticks(range(len(z)), [(labels or {}).get(name, name) for name in z.index])
+    words = labels or headings(z.index)
+    ax.set_yticks(range(len(z)), [words.get(name, name) for name in z.index])
     ax.set_ylim(len(z) - 0.5, -0.5)
     ax.set_xscale("symlog", linthresh=BLAME, linscale=0.45)
     ticks = [tick for tick in (-100, -10, -3, 0, 3, 10, 100) if abs(tick) <= edge]

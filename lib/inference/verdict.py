@@ -8,6 +8,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from lib.core import labels
 from lib.inference import resampling
 from lib.inference.classifying import Classifier
 from lib.inference.fitting import Fit
@@ -15,6 +16,24 @@ from lib.inference.goodness import AbsoluteTest, absolute_test
 
 FIRM = 0.95
 """A winner must come first in this share of resamples."""
+
+_ANSWERS = {True: "yes", False: "no", None: "undecided"}
+_COLUMNS = labels.vocabulary(
+    {
+        "error": "Error",
+        "error_low": "Error, from",
+        "error_high": "Error, to",
+        "log_likelihood": "Log-likelihood",
+        "distance": "Distance",
+        "own_distance": "A replica's distance",
+        "p_value": "p-value",
+        "fits": "Fits",
+    }
+)
+
+
+def _label(model: str) -> str:
+    return labels.LABELS.get(model, model)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,7 +117,7 @@ class Verdict:
         real = pd.Series(self.classifier.project(self.real)[0])
         return absolute_test(real, pd.DataFrame(self.classifier.clouds[model]))
 
-    def describe(self, label: Callable[[str], str] = str) -> str:
+    def describe(self, label: Callable[[str], str] = _label) -> str:
         """The verdict in a few sentences, with each model's name written by ``label``."""
         return " ".join([*self._on_fit(label), *self._on_the_closest(label)])
 
@@ -106,7 +125,15 @@ class Verdict:
         return self.describe()
 
     def _repr_html_(self) -> str:
-        return f"<p>{html.escape(repr(self))}</p>{self.table.to_html(float_format='{:.3g}'.format)}"
+        words, shown = labels.headings(self.real.index), self.table[list(_COLUMNS)]
+        shown = shown.rename(index=_label, columns=_COLUMNS).rename_axis(None)
+        shown["Fits"] = [_ANSWERS[fits] for fits in shown["Fits"]]
+        for column, heading in (("blamed", "Far out on"), ("left_out", "Left out")):
+            lists = [names.split(", ") for names in self.table[column]]
+            if any(self.table[column]):
+                shown[heading] = ["; ".join(words.get(k, k) for k in keys) for keys in lists]
+        table = shown.to_html(float_format="{:.3g}".format, na_rep="–")
+        return f"<p>{html.escape(repr(self))}</p>{table}"
 
     def _whose_outcome_is(self, outcome: bool | None) -> list[str]:
         return [name for name, fits in self.table["fits"].items() if fits is outcome]

@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from lib import style
 from lib.airlines.distributions import ShiftedExponential, fitted_counts
+from lib.airlines.measurements import LAYER_COLUMNS
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.plots import charts
 from lib.airlines.plots.drawing import NEW, layer_sketch
@@ -18,23 +19,13 @@ from lib.airlines.topology import Profile, Profiles, at_least, overlap
 from lib.drawing.routes import HUB
 from lib.inference.plots import log_axes
 
-_TITLES = {
-    "airports": "Airports",
-    "routes": "Routes",
-    "density": "Density",
-    "transitivity": "Transitivity",
-    "path_length": "Path length (hops)",
-    "clustering": "Clustering",
-    "s_metric": "s-metric",
-    "hubs": "Hubs",
-}
 _FITTED: dict[str, Any] = {"color": "#117733", "linestyle": "--", "label": "Fitted"}
 
 
 def overview(real: Profile) -> Figure:
     """Fig. 1 but for its overlaps: the layers' sizes and degrees, and four of their statistics."""
     statistics = ["density", "transitivity", "path_length", "clustering"]
-    titles = ["Sizes", "", "Degrees within each layer", "", *(_TITLES[s] for s in statistics)]
+    titles = ["Sizes", "", "Degrees within each layer", "", *(LAYER_COLUMNS[s] for s in statistics)]
     figure, axes = style.panels(titles, columns=4, height=2.1)
     grid = axes[0].get_gridspec()
     assert grid is not None
@@ -45,7 +36,7 @@ def overview(real: Profile) -> Figure:
     order = np.argsort(real.layers["airports"].to_numpy(), kind="stable")
     for column, mark, color in (("routes", "s", NEW), ("airports", "o", "black")):
         sizes = real.layers[column].to_numpy()[order]
-        axes[0].plot(sizes, mark, color=color, markersize=4, label=_TITLES[column])
+        axes[0].plot(sizes, mark, color=color, markersize=4, label=LAYER_COLUMNS[column])
     axes[0].legend()
     degrees = _local_degrees(real.air)
     charts.boxes(axes[2], [degrees[k] for k in order], "real")
@@ -135,7 +126,7 @@ def sizes(profiles: Profiles) -> Figure:
         low = min(np.quantile(found, 0.01), profiles["real"][0].layers[column].min())
         x = np.geomspace(0.9 * low, 1.1 * found.max(), 250)
         charts.model_curves(ax, profiles, x, partial(_layers_reaching, column, x))
-        ax.set(title=f"{_TITLES[column]} per layer", xlabel=f"x ({column})")
+        ax.set(title=f"{LAYER_COLUMNS[column]} per layer", xlabel=f"x ({column})")
         log_axes(ax, "x")
     style.legend(figure)
     return figure
@@ -158,7 +149,9 @@ def memberships(profiles: Profiles) -> Figure:
 def replication(layers: pd.DataFrame, replicas: pd.DataFrame) -> Figure:
     """Fig. 21: real ``layers`` beside the ``replicas`` made by ``topology.replicated_layers``."""
     columns = ["path_length", "transitivity", "s_metric", "hubs"]
-    figure, axes = style.panels([_TITLES[c] for c in columns], columns=2, height=2.7, sharex=True)
+    figure, axes = style.panels(
+        [LAYER_COLUMNS[c] for c in columns], columns=2, height=2.7, sharex=True
+    )
     layers = layers.sort_values("s_metric")
     for ax, column in zip(axes, columns, strict=True):
         charts.boxes(ax, [replicas.loc[name, column] for name in layers.index], "angel")

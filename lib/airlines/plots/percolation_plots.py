@@ -10,27 +10,11 @@ from matplotlib.figure import Figure
 
 from lib import style
 from lib.airlines.multiplex import Multiplex
-from lib.airlines.percolation import CURVES
+from lib.airlines.percolation import CURVES, STRATEGIES
 from lib.core import graphs
 from lib.maps import Map
 
 JOINED, CUT_OFF, CLOSED = "#222222", "#D55E00", "#0072B2"
-
-_CURVES = dict(
-    zip(CURVES, ["Multiplex", "Mean layer", "Weakest layer", "Strongest layer"], strict=True)
-)
-_STRATEGIES = {
-    "site-random": "At random",
-    "site-closeness-descending": "Most central first",
-    "site-closeness-ascending": "Least central first",
-    "site-degree-descending": "Highest degree first",
-    "site-degree-ascending": "Lowest degree first",
-    "bond-random": "At random",
-    "bond-min-degree-descending": "By lesser end",
-    "bond-max-degree-descending": "By greater end",
-    "bond-multiplicity-descending": "Most flown first",
-    "bond-multiplicity-ascending": "Least flown first",
-}
 
 
 def attack_map(air: Multiplex, closed: Sequence[str], ax: Axes | None = None) -> Axes:
@@ -69,8 +53,8 @@ def curve_grid(
     """
     if kind not in ("site", "bond"):
         raise ValueError(f"kind must be 'site' or 'bond', not {kind!r}.")
-    cells = [(name, curve) for name in _STRATEGIES if name.startswith(kind) for curve in CURVES]
-    titles = [*_CURVES.values(), *[""] * (len(cells) - len(CURVES))]
+    cells = [(name, curve) for name in STRATEGIES if name.startswith(kind) for curve in CURVES]
+    titles = [*map(style.heading, CURVES), *[""] * (len(cells) - len(CURVES))]
     removed = "Airports closed" if kind == "site" else "Routes cancelled"
     figure, axes = style.panels(titles, columns=4, height=1.65, sharex=True, sharey=True)
     for place, (model, group) in enumerate(runs.items()):
@@ -80,7 +64,7 @@ def curve_grid(
         for ax, cell in zip(axes, cells, strict=True):
             style.band(ax, 100 * group[0].index, values[..., columns.get_loc(cell)], model, **look)
     for ax, (strategy, _) in zip(axes[::4], cells[::4], strict=True):
-        ax.set_ylabel(_STRATEGIES[strategy], fontsize=9)
+        ax.set_ylabel(style.heading(strategy).partition(": ")[2].capitalize(), fontsize=9)
     for ax in axes[-4:]:
         ax.set(xlabel=f"{removed} (%)", xticks=[0, 50, 100], yticks=[0, 50, 100])
     figure.supylabel("Airports in the largest component (%)", fontsize=10)
@@ -91,19 +75,23 @@ def curve_grid(
 def excess_chart(table: pd.DataFrame, colors: Mapping[str, str]) -> Figure:
     """Draw a ``resilience_table``'s excess and margin, for the networks named in ``colors``."""
     figure, axes = style.panels(
-        _CURVES.values(), columns=4, height=3.9, sharex=True, sharey=True, xlabel="Extra area"
+        map(style.heading, CURVES),
+        columns=4,
+        height=3.9,
+        sharex=True,
+        sharey=True,
+        xlabel="Extra area",
     )
-    rows = np.arange(len(_STRATEGIES))
+    rows = np.arange(len(STRATEGIES))
     for ax, curve in zip(axes, CURVES, strict=True):
         ax.axvline(0, color="#999999", linewidth=0.8)
         ax.axhline(4.5, color="#DDDDDD", linewidth=0.8)
         for place, (name, color) in enumerate(colors.items()):
-            found = table.loc[curve, name].loc[list(_STRATEGIES)]
+            found = table.loc[curve, name].loc[list(STRATEGIES)]
             y = rows + 0.3 * (place - (len(colors) - 1) / 2)
             look: dict[str, Any] = {"color": color, "fmt": "os^D"[place % 4], "markersize": 3.2}
             ax.errorbar(found["excess"], y, xerr=found["margin"], label=style.plain(name), **look)
-    kinds = {"site": "Airports", "bond": "Routes"}
-    labels = [f"{kinds[name[:4]]}: {words.lower()}" for name, words in _STRATEGIES.items()]
+    labels = [style.heading(name) for name in STRATEGIES]
     axes[0].set(yticks=rows, yticklabels=labels, ylim=(len(rows) - 0.5, -0.5))
     style.legend(figure)
     return figure
