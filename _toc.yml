@@ -44,6 +44,9 @@ parts:
   - caption: Flows
     numbered: 1
     chapters:
+      - file: flows/travel
+      - file: flows/shocks
+      - file: flows/planning
       - file: flows/epidemics
       - file: flows/growth
       - file: beyond/closing

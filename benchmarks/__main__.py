@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "spreading", "reading"]
-NAMES += ["functions", "commands", "maps", "cluster", "kernels", "coverage", "book"]
+NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "flows", "spreading"]
+NAMES += ["reading", "functions", "commands", "maps", "cluster", "kernels", "coverage", "book"]
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}\n", flush=True)

@@ -35,7 +35,10 @@ def is_for_types(node):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("from lib import airlines, benchmark, formats, highways, inference", DRAWING + PUBLISHING),
+        (
+            "from lib import airlines, benchmark, flows, formats, highways, inference",
+            DRAWING + PUBLISHING,
+        ),
         ("import routebook.cli as c; c._parser()", ("numpy", "pandas", "sphinx")),
     ],
 )
@@ -50,7 +53,7 @@ def test_importing_loads_nothing_that_it_does_not_need(code, unwanted):
 
 
 def test_models_and_measures_never_import_plotting_or_publishing():
-    for package in ("highways", "airlines", "inference", "files", "benchmark", "core"):
+    for package in ("highways", "airlines", "inference", "files", "benchmark", "core", "flows"):
         for path in (ROOT / "lib" / package).rglob("*.py"):
             names = list(imports(path))
             assert not [name for name in names if name.startswith(PUBLISHING)], path
