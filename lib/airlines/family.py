@@ -9,6 +9,7 @@ from lib.airlines.models.angel import angel
 from lib.airlines.models.binball import binball
 from lib.airlines.models.gravity import gravity_model
 from lib.airlines.models.market import market
+from lib.airlines.models.market_on import market_on
 from lib.airlines.models.nulls import gravity, rewire
 from lib.airlines.models.stargen import stargen
 from lib.airlines.multiplex import Multiplex
@@ -23,7 +24,7 @@ MODELS: dict[str, Callable[..., Multiplex]] = {
     "gravity_model": gravity_model,
     "market": market,
 }
-"""The generators by name."""
+"""The generators by name. They are told only the three sizes, and so ``market_on`` is not one."""
 
 NULLS: dict[str, Model] = {"rewire": rewire, "gravity": gravity}
 """The null models by name. They see the real routes, so they are no rivals of the others."""
@@ -56,7 +57,7 @@ def _same_places(first: Multiplex, second: Multiplex) -> bool:
 
 
 Multiplex.family = Family(
-    models=MODELS,
+    models={**MODELS, "market_on": market_on},
     nulls=NULLS,
     published=PUBLISHED,
     measure=measure,

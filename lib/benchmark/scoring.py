@@ -39,8 +39,8 @@ def score(
         A name, or your own function. It is fitted over the ranges that it marks with
         ``inference.searched``, and also scored unfitted if all its keywords have defaults.
     suites
-        One or more of ``SUITES``. By default, ``"airlines"`` for a model that is told the three
-        sizes, and otherwise all the others.
+        One or more of ``SUITES``. By default, ``"airlines"`` for ``market_on`` and for a model
+        that is told the three sizes, and otherwise all the others.
     split
         Only the ``"design"`` or the ``"held-out"`` networks. Design on the first.
     size, seed
@@ -66,7 +66,7 @@ def table(
     size: str = "standard",
     seed: int = 1,
 ) -> pd.DataFrame:
-    """:func:`score` for several models: by default all the family's, and the rewired network."""
+    """:func:`score` for several models: by default the family's ``MODELS``, and ``rewire``."""
     chosen = None if models is None else list(models)
     names = [suites] if isinstance(suites, str) else list(suites)
     parts = {suite: _suite(suite, chosen, split, size, seed) for suite in names}
@@ -123,7 +123,9 @@ def _summed(rows: pd.DataFrame) -> dict[str, float]:
 
 
 def _suites_for(model: str | Model) -> list[str]:
-    if isinstance(model, str):
+    if model in ("market_on", airlines.market_on):
+        flies = True
+    elif isinstance(model, str):
         flies = model in airlines.MODELS
     else:
         flies = "n_airports" in inspect.signature(model).parameters
@@ -149,7 +151,8 @@ def _suite(
         rows = setups.shared(_row, list(jobs.values()), made)
         return pd.DataFrame(rows, pd.MultiIndex.from_tuples(jobs, names=_LEVELS[1:]))
 
-    found = pd.concat(map(scored, models or [*first.family.models, "rewire"]))
+    usual = airlines.MODELS if suite == "airlines" else highways.MODELS
+    found = pd.concat(map(scored, models or [*usual, "rewire"]))
     best = pd.concat(map(scored, first.family.published))["error"].groupby("network").min()
     names = found.index.get_level_values("network")
     found.insert(0, "split", catalog().loc[suite, "split"][names].to_numpy())

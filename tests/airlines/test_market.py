@@ -9,6 +9,7 @@ import pytest
 
 from lib import airlines, inference
 from lib.airlines.models import market_kernels as kernels
+from lib.airlines.models import market_recipe
 from lib.airlines.models.market_rule import RULE
 from tests.oracles import market as oracle
 
@@ -48,6 +49,7 @@ def test_the_sparsest_and_densest_sizes_at_extreme_parameters(seed):
         "remote_share": [0, 0.3, 1],
         "partner_share": [0, 0.3, 1],
         "variety": [0, 1, 10],
+        "centralization": [-100, 2, 100],
     }
     options = {key: rng.choice(values) for key, values in choices.items()}
     assert_promises(airlines.market(n, m, layers, seed=seed, **options), n, m, layers)
@@ -98,6 +100,7 @@ def test_a_seed_fixes_the_replica():
         ((30, 80, 3), {"remote_share": 25}, "remote_share"),
         ((30, 80, 3), {"partner_share": -0.1}, "partner_share"),
         ((30, 80, 3), {"variety": "high"}, "variety"),
+        ((30, 80, 3), {"centralization": 1000}, "centralization"),
     ],
 )
 def test_bad_input_is_refused(sizes, options, message):
@@ -108,7 +111,8 @@ def test_bad_input_is_refused(sizes, options, message):
 def test_the_three_size_parameters_can_be_read_back():
     asked = {"coverage": 0.5, "airport_spread": 0.4, "route_spread": 0.9}
     grown = airlines.market(400, 3000, 20, seed=1, **asked)
-    assert grown.family.recipe(airlines.market, grown).parameters == pytest.approx(asked, 0.02)
+    read = grown.family.recipe(airlines.market, grown).parameters
+    assert {key: read[key] for key in asked} == pytest.approx(asked, 0.02)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +120,9 @@ def test_the_three_size_parameters_can_be_read_back():
     [
         ("steepness", 2, 25, "degree_sd"),
         ("hub_breadth", 0.4, 5, "layer_transitivity"),
-        ("remote_share", 0, 0.5, "path_length"),
+        ("remote_share", 0, 0.75, "path_length"),
         ("partner_share", 0, 0.5, "repeated_route_share"),
+        ("centralization", -15, 20, "max_degree"),
     ],
 )
 def test_a_parameter_raises_its_statistic(key, low, high, statistic):
@@ -134,14 +139,15 @@ def test_variety_unties_routes_from_airports():
 
 
 def test_a_third_airport_picks_its_route_with_the_chance_that_the_formula_gives():
-    xy, regional, breadth = np.array([[0, 0], [0.3, 0], [0.25, 0.1]]), 0.4, 20.0
+    points, regional, breadth = np.array([[0, 0], [1.2, 0], [0.9, 0.5]]), 0.4, 5.0
     rank = np.array([1, 2])
-    hub = np.exp(-(((rank - 0.5) / (breadth * 0.12**1.36)) ** 1.2))
-    near = 1 / (1 + ((xy[:2] - xy[2]) ** 2).sum(axis=1) / 0.15**2)
-    weight = hub ** (1 - regional) * rank ** (-0.8 * regional) * near ** (1.4 * (1 + regional))
+    hub = np.exp(-(((rank - 0.5) / (breadth * 0.25)) ** 2))
+    near = 1 / (1 + ((points[:2] - points[2]) ** 2).sum(axis=1))
+    weight = (hub * near**0.35) ** (1 - regional) * (near**7 / rank) ** regional
     rng, none = np.random.default_rng(1), np.empty((0, 2), np.int64)
     draws = [
-        kernels.choose_routes(xy, np.zeros(3), 2, breadth, regional, none, rng) for _ in range(4000)
+        kernels.choose_routes(points, np.zeros(3), 2, breadth, regional, none, rng)
+        for _ in range(4000)
     ]
     share = np.mean([[0, 2] in routes.tolist() for routes in draws])
     assert share == pytest.approx(weight[0] / weight.sum(), abs=0.025)
@@ -150,9 +156,29 @@ def test_a_third_airport_picks_its_route_with_the_chance_that_the_formula_gives(
 def test_a_short_fit_beats_the_published_models_on_a_design_network():
     air = airlines.load("us-2014")
     fit = inference.fit(air, "market", seed=1, budget=400, replicas=4)
-    assert len(fit.parameters) == 8
+    assert len(fit.parameters) == 9
     assert fit.sample(2) == airlines.MODELS["market"](**air.sizes, **fit.parameters, seed=2)
     ours, theirs = (
         inference.error(air, one.ensemble(20, 2)) for one in (fit, inference.fit(air, "angel"))
     )
     assert ours < 0.5 * theirs
+
+
+def test_the_recipe_is_blind_to_the_judging_half(monkeypatch):
+    air = airlines.load("us-2014")
+    before, altered = market_recipe.recipe(air), airlines.measure(air)
+    altered[list(air.family.judging)] *= 3
+    monkeypatch.setattr(market_recipe, "measure", lambda _: altered)
+    assert market_recipe.recipe(air) == before
+    altered["clustering"] /= 2
+    assert market_recipe.recipe(air) != before
+
+
+@pytest.mark.parametrize("sizes", [(2, 1, 1), (6, 15, 1), (40, 39, 1), (100, 700, 8)])
+def test_a_search_starts_at_the_guess_and_can_reach_all_of_each_range(sizes):
+    recipe = market_recipe.recipe(airlines.market(*sizes, seed=1))
+    shares = np.linspace(0, 1, 41)
+    for key, span in recipe.ranges.items():
+        values, whole = [span.at(share) for share in shares], market_recipe.SEARCHED[key]
+        assert values[::20] == pytest.approx([whole.low, recipe.parameters[key], whole.high])
+        assert [span.share(value) for value in values] == pytest.approx(shares)

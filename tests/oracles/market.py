@@ -11,12 +11,19 @@ from lib.airlines.models.sizes import confined
 
 
 def near(here, there):
-    return 1 / (1 + (math.dist(here, there) / 0.15) ** 2)
+    return 1 / (1 + (math.dist(here, there) / 0.16) ** 2)
+
+
+def lottery(weights, luck):
+    mark = luck * sum(weights.values())
+    return next(
+        k for k, top in zip(weights, accumulate(weights.values()), strict=True) if top > mark
+    )
 
 
 def whole_shares(total, weights_at, base, sd, least, offset):
     """Share ``total`` out at the slope that gives ``base`` plus the shares this ``sd``."""
-    low, high = least, 16
+    low, high = least, 24
     for _ in range(20):
         slope = (low + high) / 2
         weights = weights_at(slope)
@@ -29,7 +36,7 @@ def whole_shares(total, weights_at, base, sd, least, offset):
 
 def numbers_of_airports(n, m, layers, coverage, spread, offset):
     def falling(slope):
-        return [math.exp(-slope * k / layers) for k in range(layers)]
+        return [math.exp(-slope * ((k + 0.5) / layers) ** 0.35) for k in range(layers)]
 
     most = min(m + layers, n * layers)
     total = min(max(round(coverage * m), n + layers, 2 * layers), most)
@@ -53,37 +60,27 @@ def numbers_of_routes(m, places, spread, noise, offset):
     return confined(tree + extra, m, tree, tree + room)
 
 
-def deal(xy, center, places, leader, takers, n_remote, luck):
-    """The airports that each airline must serve, and how regional it is."""
-    dealt, waiting = [[] for _ in places], list(range(len(xy)))
-    for airline in takers:
-        while len(dealt[airline]) < places[airline] - 1 and len(waiting) > len(xy) - n_remote:
-            dealt[airline].append(waiting.pop())
-    regional = [len(dealt[k]) / (places[k] - 1) for k in leader]
-    for airport in reversed(waiting):
-        weights = {
-            k: float(size) ** 8 * near(xy[airport], center[k]) ** 2 * 1e-9 ** (regional[k] > 0.5)
-            for k, size in enumerate(places)
-            if len(dealt[k]) < size - 1
-        }
-        mark = (1 - luck[airport]) * sum(weights.values())
-        for airline, so_far in zip(weights, accumulate(weights.values()), strict=True):
-            if so_far >= mark:
-                dealt[airline].append(airport)
-                break
-    return dealt, regional
+def blocks(xy, places, takers, remote, luck):
+    """The remote airports of each airline, and the one around which they lie."""
+    dealt, heart = [[] for _ in places], {}
+    for k in takers:
+        if remote:
+            heart[k] = remote[int(luck[k] * len(remote))]
+            dealt[k] = sorted(remote, key=lambda i: math.dist(xy[i], xy[heart[k]]))[: places[k] - 1]
+            remote = [i for i in remote if i not in dealt[k]]
+    return dealt, heart
 
 
-def fly(listed, budget, xy, size, breadth, regional, favored, rng):
+def fly(listed, budget, xy, appeal, breadth, regional, favored, rng):
     """One airline's routes, as (base, spoke)."""
-    hubs = breadth * ((budget - (len(listed) - 1)) / len(listed) + 0.12) ** 1.36
-    score = {}
+    hubs = breadth * (0.25 + 2.5 * (budget - (len(listed) - 1)) / len(listed))
+    score, trunk = {}, 1 - regional
     for (place, base), (_, spoke) in combinations(enumerate(listed, start=1), 2):
-        log_pull = -(((place - 0.5) / hubs) ** 1.2)  # the pull itself can be too small to hold
-        weight = (size[spoke] ** 0.6) ** (1 - regional) * (place**-0.8) ** regional
-        weight *= near(xy[base], xy[spoke]) ** (1.4 * (1 + regional))
-        weight *= math.exp(8) if (base, spoke) in favored else 1
-        score[base, spoke] = (1 - regional) * log_pull + math.log(weight / rng.exponential())
+        log_pull = -(((place - 0.5) / hubs) ** 2)  # the pull itself can be too small to hold
+        nearness = near(xy[base], xy[spoke])
+        weight = (appeal[spoke] * nearness**0.35) ** trunk * (nearness**7 / place) ** regional
+        weight *= math.exp(7) if {(base, spoke), (spoke, base)} & set(favored) else 1
+        score[base, spoke] = trunk * log_pull + math.log(weight / rng.exponential())
     ranked = sorted(score, key=score.get, reverse=True)
     tree = [next(route for route in ranked if route[1] == spoke) for spoke in listed[1:]]
     return (tree + [route for route in ranked if route not in tree])[:budget]
@@ -92,7 +89,7 @@ def fly(listed, budget, xy, size, breadth, regional, favored, rng):
 def market(n, m, layers, *, seed, **given):
     """The rows (layer, u, v) and the airports' positions, for airlines of up to 200 airports."""
     rng = np.random.default_rng(seed)
-    xy, center = rng.random((n, 2)), rng.random((layers, 2))
+    xy = rng.random((n, 2))
     size = [math.exp(-given["steepness"] * math.sqrt((i + 1) / n)) for i in range(1, n + 1)]
 
     leader, offset, share = [0], rng.random(), given["partner_share"]
@@ -100,34 +97,58 @@ def market(n, m, layers, *, seed, **given):
         follows = math.floor(offset + share * k) > math.floor(offset + share * (k - 1))
         leader.append(leader[-1] if follows else k)
     style = ((rng.permutation(layers) + rng.random(layers)) / layers - 0.5) * math.sqrt(12)
-    center, noise = center[leader], given["variety"] * style[leader]
     places = numbers_of_airports(
         n, m, layers, given["coverage"], given["airport_spread"], rng.random()
     )
+    noise = given["variety"] * style[leader]
     budgets = numbers_of_routes(m, places, given["route_spread"], noise, rng.random())
+
     takers = [k for k in 1 + rng.permutation(layers - 1) if leader[k] == k]
-    n_remote = int(n * given["remote_share"])
-    dealt, regional = deal(xy, center, places, leader, takers, n_remote, rng.random(n))
+    towns = max(n - round(n * given["remote_share"]), 1)
+    dealt, heart = blocks(xy, places, takers, list(range(towns, n)), rng.random(layers))
+    regional = [len(dealt[k]) / (places[k] - 1) for k in leader]
+
+    home = []
+    for k, luck in enumerate(rng.random(layers)):
+        weights = {}
+        for i in range(towns):
+            based = sum(budgets[j] for j in range(k) if home[j] == i) / m
+            gateway = near(xy[i], xy[heart[k]]) ** 4 if k in heart else 1
+            flock = math.exp(given["centralization"] * based)
+            weights[i] = size[i] ** 0.45 * flock ** (1 - regional[k]) * gateway ** regional[k]
+        home.append(lottery(weights, luck) if leader[k] == k else home[-1])
+
+    waiting = [i for i in range(n) if i not in home and not any(i in some for some in dealt)]
+    room, luck = sum(places) - layers - sum(map(len, dealt)), rng.random(n)
+    for i in reversed(waiting[:room]):
+        weights = {
+            k: places[k] * near(xy[i], xy[home[k]]) ** 4 * 3e-7 ** regional[k]
+            for k in range(layers)
+            if len(dealt[k]) < places[k] - 1
+        }
+        dealt[lottery(weights, luck[i])].append(i)
 
     rows, listed, routes = [], [], []
     for k in range(layers):
         luck, more_luck = rng.exponential(size=n), rng.exponential(size=n)
-        if leader[k] == k:
-            wish = [size[i] * near(xy[i], center[k]) ** 2 / luck[i] for i in range(n)]
-            wished = sorted(range(n), key=wish.__getitem__, reverse=True)
-        else:
-            wished = listed + [i for i in range(n) if i not in listed]
-        chosen = (dealt[k] + [i for i in wished if i not in dealt[k]])[: places[k]]
-        if leader[k] == k:
-            busy = Counter(end for _, *ends in rows for end in ends)
-            standing = {
-                i: size[i] ** (0.4 * (1 - regional[k])) * math.exp(-14 * busy[i] / m) / more_luck[i]
-                for i in chosen
-            }
-            listed, routes = sorted(chosen, key=standing.get, reverse=True), []
-        else:
-            listed = sorted(chosen, key=wished.index)
-        routes = fly(listed, budgets[k], xy, size, given["hub_breadth"], regional[k], routes, rng)
+        senior, favored = (listed, routes) if leader[k] != k else ([], [])
+        wish = [size[i] * near(xy[i], xy[home[k]]) * 5 ** (i in home) / luck[i] for i in range(n)]
+        wished = sorted(range(n), key=lambda i: -wish[i] * math.exp(7 * (i in senior)))
+        others = [i for i in [*dealt[k], *wished] if i != home[k]]
+        others = list(dict.fromkeys(others))[: places[k] - 1]
+
+        busy = Counter(end for _, *ends in rows for end in ends)
+        crowd = [1 + busy[i] * n / m for i in range(n)]
+        standing = {}
+        for i in others:
+            place = 1 + (senior.index(i) if i in senior else len(senior))
+            standing[i] = size[i] ** (0.45 * (1 - regional[k])) / more_luck[i]
+            standing[i] /= place**7 if senior else crowd[i]
+        listed = [home[k], *sorted(others, key=standing.get, reverse=True)]
+        appeal = [size[i] ** 0.45 / crowd[i] for i in range(n)]
+        routes = fly(
+            listed, budgets[k], xy, appeal, given["hub_breadth"], regional[k], favored, rng
+        )
         rows += [(k, base, spoke) for base, spoke in routes]
 
     layer, airport = rng.permutation(layers), rng.permutation(n)

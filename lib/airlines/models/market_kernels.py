@@ -1,22 +1,23 @@
 """The compiled steps of the market model. Airports and airlines are numbered from the largest.
 
-Every choice is a draw by weight, without replacement: divide each weight by its *luck*, an
-exponential random number, and keep the largest.
+Positions are in units of the reach, and ``size`` holds logarithms. A draw by weight without
+replacement divides each weight by its *luck*, an exponential random number, and keeps the largest.
 """
 
 import numpy as np
 
 from lib.airlines.models.market_rule import RULE
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
+from lib.core.sampling import pick
 
 
-@kernel
-def nearness(here: np.ndarray, i: int, there: np.ndarray, j: int) -> float:
+@helper
+def nearness(points: np.ndarray, i: int, j: int) -> float:
     """1 at no distance, and falling as its inverse square beyond the reach."""
     squared = 0.0
-    for axis in range(here.shape[1]):
-        squared += (here[i, axis] - there[j, axis]) ** 2
-    return 1 / (1 + squared / RULE.reach**2)
+    for axis in range(points.shape[1]):
+        squared += (points[i, axis] - points[j, axis]) ** 2
+    return 1 / (1 + squared)
 
 
 @kernel
@@ -26,48 +27,88 @@ def best(scores: np.ndarray, k: int) -> np.ndarray:
 
 
 @kernel
-def first_airlines(
-    xy: np.ndarray,
-    centers: np.ndarray,
-    places: np.ndarray,
-    leader: np.ndarray,
-    takers: np.ndarray,
-    n_remote: int,
-    luck: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each airport's first airline (-1 if all are full), and how regional each airline is.
+def outback(
+    points: np.ndarray, places: np.ndarray, takers: np.ndarray, n_remote: int, luck: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each of the ``takers`` in turn fills up with the remote airports nearest to one of them.
 
-    The ``takers`` in turn fill up with the remote airports. The other airports, the smallest
-    first, go to large trunk airlines nearby. Every airline keeps one place free for a gateway.
+    Gives each airport's airline or -1, how regional each airline is, and its block's heart.
     """
-    first, free = np.full(len(xy), -1), places - 1
-    regional, left = np.zeros(len(places)), len(xy)
+    first, waiting = np.full(len(points), -1), np.arange(len(points) - n_remote, len(points))
+    regional, heart = np.zeros(len(places)), np.zeros(len(places), np.int64)
     for airline in takers:
-        taken = min(free[airline], left - (len(xy) - n_remote))
-        first[left - taken : left] = airline
-        regional[airline] = taken / free[airline]
-        free[airline] -= taken
-        left -= taken
-    regional = regional[leader]
-    appeal = (places / places[0]) ** RULE.first_power
-    appeal *= RULE.last_resort ** (regional > RULE.regional_above)
-    running_total = np.zeros(len(places))
-    for airport in range(left - 1, max(left - free.sum(), 0) - 1, -1):
-        total = 0.0
+        if not len(waiting):
+            break
+        heart[airline] = waiting[int(luck[airline] * len(waiting))]
+        near = np.array([nearness(points, heart[airline], i) for i in waiting])
+        taken = min(places[airline] - 1, len(waiting))  # one place is for its home
+        for k in best(near, taken):
+            first[waiting[k]] = airline
+        regional[airline] = taken / (places[airline] - 1)
+        waiting = waiting[first[waiting] < 0]
+    return first, regional, heart
+
+
+@kernel
+def homes(
+    points: np.ndarray,
+    size: np.ndarray,
+    shares: np.ndarray,
+    regional: np.ndarray,
+    heart: np.ndarray,
+    partner: np.ndarray,
+    centralization: float,
+    luck: np.ndarray,
+) -> np.ndarray:
+    """Each airline's home, among the airports that ``size`` lists. ``shares`` are of all routes."""
+    home, based, score = np.zeros(len(shares), np.int64), np.zeros(len(size)), np.empty(len(size))
+    for airline in range(len(shares)):
+        if partner[airline]:
+            home[airline] = home[airline - 1]
+        else:
+            local = regional[airline]
+            for i in range(len(size)):
+                score[i] = RULE.size_power * size[i] + (1 - local) * centralization * based[i]
+                if local:
+                    near = nearness(points, heart[airline], i)
+                    score[i] += local * RULE.local_power * np.log(near)
+            weights = np.exp(score - score.max())
+            home[airline] = pick(weights, luck[airline] * weights.sum())
+        based[home[airline]] += shares[airline]
+    return home
+
+
+@kernel
+def deal(
+    points: np.ndarray,
+    first: np.ndarray,
+    home: np.ndarray,
+    places: np.ndarray,
+    regional: np.ndarray,
+    luck: np.ndarray,
+) -> None:
+    """Enter in ``first`` an airline for each airport that has none and is nobody's home.
+
+    The smallest go first, most likely to a large trunk airline nearby, while there is room.
+    """
+    free, waiting = places - 1, first < 0
+    for airline in first[first >= 0]:
+        free[airline] -= 1
+    for airport in home:
+        waiting[airport] = False
+    appeal, weights = places * RULE.last_resort**regional, np.empty(len(places))
+    for airport in np.flatnonzero(waiting)[: free.sum()][::-1]:
         for airline in range(len(places)):
-            if free[airline]:
-                near = nearness(xy, airport, centers, airline)
-                total += appeal[airline] * near**RULE.home_power
-            running_total[airline] = total
-        first[airport] = np.searchsorted(running_total, (1 - luck[airport]) * total)
+            near = nearness(points, home[airline], airport)
+            weights[airline] = appeal[airline] * near**RULE.local_power if free[airline] else 0.0
+        first[airport] = pick(weights, luck[airport] * weights.sum())
         free[first[airport]] -= 1
-    return first, regional
 
 
 @kernel
 def choose_routes(
-    xy: np.ndarray,
-    size: np.ndarray,
+    points: np.ndarray,
+    appeal: np.ndarray,
     n_routes: int,
     breadth: float,
     regional: float,
@@ -76,14 +117,14 @@ def choose_routes(
 ) -> np.ndarray:
     """One airline's routes, as pairs (base, spoke) of places in its list of airports.
 
-    ``size`` holds logarithms, as do the scores; ``favored`` holds the routes of a partner's
+    ``appeal`` holds logarithms, as do the scores; ``favored`` holds the routes of a partner's
     senior, with -1 for an airport that is not on this list.
     """
-    n, trunk = len(xy), 1 - regional
+    n, trunk = len(points), 1 - regional
     rank = np.arange(1.0, n + 1)
-    hubs = breadth * ((n_routes - n + 1) / n + RULE.hub_floor) ** RULE.hub_power
-    pull = -trunk * ((rank - RULE.rank_offset) / hubs) ** RULE.pull_power
-    pull -= regional * RULE.regional_power * np.log(rank)
+    hubs = breadth * (RULE.hub_floor + RULE.hub_slope * (n_routes - n + 1) / n)
+    pull = -trunk * ((rank - 1 / 2) / hubs) ** 2 - regional * np.log(rank)
+    power = trunk * RULE.trunk_power + regional * RULE.regional_power
 
     needed = RULE.base_margin * n_routes // n
     most = min(n - 1, max(needed, RULE.most_bases))
@@ -92,17 +133,16 @@ def choose_routes(
     starts = above * (2 * n - above - 1) // 2  # pair (u, v) is at starts[u] + v - u - 1
     # As many draws whatever the parameters, so that a search sees one seed change smoothly.
     score = rng.standard_exponential(starts[most])[: starts[bases]]
-    for u, v in favored:
-        if 0 <= u < min(v, bases):
+    for one, other in favored:
+        u, v = min(one, other), max(one, other)
+        if 0 <= u < bases:
             score[starts[u] + v - u - 1] *= np.exp(-RULE.loyalty)
 
     lifeline = np.arange(-1, n - 1)  # each airport's best route up the list
     for u in range(bases):
         for v in range(u + 1, n):
             pair = starts[u] + v - u - 1
-            near = np.log(nearness(xy, u, xy, v))
-            worth = pull[u] + trunk * RULE.spoke_power * size[v]
-            worth += RULE.nearness_power * (1 + regional) * near
+            worth = pull[u] + trunk * appeal[v] + power * np.log(nearness(points, u, v))
             score[pair] = worth - np.log(score[pair])
             if score[pair] > score[lifeline[v]]:
                 lifeline[v] = pair
@@ -118,9 +158,9 @@ def choose_routes(
 
 @kernel
 def grow(
-    xy: np.ndarray,
+    points: np.ndarray,
     size: np.ndarray,
-    centers: np.ndarray,
+    home: np.ndarray,
     first: np.ndarray,
     places: np.ndarray,
     budgets: np.ndarray,
@@ -130,30 +170,34 @@ def grow(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Let each airline in turn choose its airports, list them and fly. Gives (layer, u, v)."""
-    n, weight = len(xy), np.exp(size)
+    n, weight = len(points), np.exp(size)
+    for airport in home:
+        weight[airport] = RULE.home_bonus * np.exp(size[airport])
     edges, done = np.empty((budgets.sum(), 3), np.int64), 0
-    busy, wish, place = np.zeros(n), np.zeros(n), np.zeros(n, np.int64)
-    listed = np.arange(0)
+    load, wish = np.zeros(n), np.zeros(n)
+    place, listed = np.full(n, -1), np.arange(0)  # of the airline before
     for airline in range(len(places)):
         luck, more_luck = rng.standard_exponential(n), rng.standard_exponential(n)
         for i in range(n):
-            near = nearness(xy, i, centers, airline)
-            wish[i] = -(n + i) if partner[airline] else weight[i] * near**RULE.home_power / luck[i]
-        if partner[airline]:
-            for rank, airport in enumerate(listed):  # the senior's list, in its order
-                wish[airport] = -rank
-        must = wish.copy()
-        for i in range(n):
-            if first[i] == airline:
-                must[i] = np.inf
-        chosen = best(must, places[airline])
+            wish[i] = weight[i] * nearness(points, home[airline], i) / luck[i]
+            if partner[airline] and place[i] >= 0:
+                wish[i] *= np.exp(RULE.loyalty)
+            if first[i] == airline or i == home[airline]:
+                wish[i] = np.inf
+        chosen = best(wish, places[airline])
 
-        standing = np.empty(len(chosen))
+        standing, appeal = np.empty(len(chosen)), np.empty(len(chosen))
         for k, i in enumerate(chosen):
-            merit = (1 - regional[airline]) * RULE.list_power * size[i]
-            merit -= RULE.crowding * busy[i] / len(edges)
-            standing[k] = wish[i] if partner[airline] else merit - np.log(more_luck[i])
-        listed = chosen[np.argsort(-standing)]
+            appeal[k] = RULE.size_power * size[i] - np.log1p(load[i])
+            standing[k] = (1 - regional[airline]) * RULE.size_power * size[i] - np.log(more_luck[i])
+            if i == home[airline]:
+                standing[k] = np.inf
+            elif partner[airline]:
+                standing[k] -= RULE.loyalty * np.log1p(place[i] if place[i] >= 0 else len(listed))
+            else:
+                standing[k] -= np.log1p(load[i])
+        order = np.argsort(-standing)
+        listed, appeal = chosen[order], appeal[order]
         place[:] = -1
         for rank, airport in enumerate(listed):
             place[airport] = rank
@@ -162,13 +206,13 @@ def grow(
         for k, (_, u, v) in enumerate(edges[done - len(favored) : done]):
             favored[k, 0], favored[k, 1] = place[u], place[v]
         routes = choose_routes(
-            xy[listed], size[listed], budgets[airline], breadth, regional[airline], favored, rng
+            points[listed], appeal, budgets[airline], breadth, regional[airline], favored, rng
         )
         for base, spoke in routes:
             u, v = listed[base], listed[spoke]
             edges[done, 0], edges[done, 1], edges[done, 2] = airline, u, v
-            busy[u] += 1
-            busy[v] += 1
+            load[u] += n / len(edges)
+            load[v] += n / len(edges)
             done += 1
     return edges
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from lib.airlines.models.market import market, routes
+from lib.airlines.models.market_recipe import recipe
+from lib.airlines.models.market_rule import RULE
+from lib.airlines.models.market_steps import USUAL, Setting, routes
 from lib.airlines.multiplex import Multiplex
 from lib.core import earth
 from lib.core.arguments import Refusal, Seed, generator
@@ -12,25 +14,64 @@ MOST_UNPLACED = 0.1
 """The share of the served airports that may lack a position."""
 
 
-@record("Market, on the map", market.__dict__["recipe"])
-def market_on(network: Multiplex, *, seed: Seed = None, **parameters: float) -> Multiplex:
-    """The same airports with new routes, grown by the rule and the keywords of ``market``."""
-    rng = generator(seed)
-    order = np.lexsort((rng.random(network.n_airports), -network.degrees))
-    order = order[: network.sizes["n_airports"]]
+@record("Market, on the map", recipe)
+def market_on(
+    network: Multiplex,
+    *,
+    coverage: float = USUAL.coverage,
+    airport_spread: float = USUAL.airport_spread,
+    route_spread: float = USUAL.route_spread,
+    steepness: float = USUAL.steepness,
+    hub_breadth: float = USUAL.hub_breadth,
+    remote_share: float = USUAL.remote_share,
+    partner_share: float = USUAL.partner_share,
+    variety: float = USUAL.variety,
+    centralization: float = USUAL.centralization,
+    seed: Seed = None,
+) -> Multiplex:
+    """The same airports with new routes, grown by the rule and the keywords of :func:`market`.
+
+    It is told where the served airports lie, their order by total degree (ties are broken by the
+    seed), and the numbers of routes and layers. It sees no route. The layers keep their names but
+    get them at random, so a layer is no likeness of the airline that it is named after.
+
+    The map's radius is the median distance of an airport from the middle, and sets the reach.
+    An airport of unknown position is grown as if it lay at another, chosen at random, and keeps
+    its unknown position. If over a tenth of the served airports have none, the network is refused.
+
+    Examples
+    --------
+    >>> from lib import airlines
+    >>> grown = market_on(airlines.load("us-2014"), seed=1)
+    >>> grown.n_routes, "JFK" in grown.airports.index
+    (4388, True)
+    """
+    if not isinstance(network, Multiplex):
+        raise ValueError("market_on takes a Multiplex. To grow one from its sizes, use market.")
+    setting = Setting(
+        coverage,
+        airport_spread,
+        route_spread,
+        steepness,
+        hub_breadth,
+        remote_share,
+        partner_share,
+        variety,
+        centralization,
+    )
+    rng, degrees = generator(seed), network.degrees
+    order = np.lexsort((rng.random(len(degrees)), -degrees))[: np.count_nonzero(degrees)]
     lon, lat = network.airports.reindex(columns=["lon", "lat"]).to_numpy()[order].T
-    points, unplaced = earth.unit_vectors(lon, lat), np.isnan(lon)
+    km, unplaced = earth.RADIUS_KM * earth.unit_vectors(lon, lat), np.isnan(lon)
     if unplaced.mean() > MOST_UNPLACED:
         raise Refusal(
             f"market_on needs positions, and {unplaced.sum():,} of the {len(order):,} served "
-            "airports have none. Give them lon and lat, or use market, which makes up its own map."
+            f"airports have none, such as {network.airports.index[order[unplaced][0]]!r}. "
+            "Give them lon and lat, or use market, which makes up its own map."
         )
-    points[unplaced] = rng.choice(points[~unplaced], unplaced.sum())
-    spread = np.median(np.linalg.norm(points - np.median(points, axis=0), axis=1))
-    points *= 0.4 / (spread or 1)
-    keywords = {**(market.__kwdefaults__ or {}), **parameters}
-    del keywords["seed"]
-    centers = rng.choice(points, network.n_layers)
-    edges = routes(points, centers, network.n_routes, **keywords, rng=rng)
+    km[unplaced] = rng.choice(km[~unplaced], unplaced.sum())
+    radius = np.median(np.linalg.norm(km - np.median(km, axis=0), axis=1))
+    reach = np.sqrt(RULE.reach_km * radius) or RULE.reach_km  # most airports may share one spot
+    edges = routes(km / reach, network.n_routes, network.n_layers, setting, rng)
     layer = rng.permutation(network.n_layers)[edges[:, 0]]
     return network.with_edges(np.column_stack([layer, order[edges[:, 1:]]]))
