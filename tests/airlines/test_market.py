@@ -120,7 +120,7 @@ def test_the_three_size_parameters_can_be_read_back():
     [
         ("steepness", 2, 25, "degree_sd"),
         ("hub_breadth", 0.4, 5, "layer_transitivity"),
-        ("remote_share", 0, 0.75, "path_length"),
+        ("remote_share", 0, 0.75, "layer_path_length"),
         ("partner_share", 0, 0.5, "repeated_route_share"),
         ("centralization", -15, 20, "max_degree"),
     ],

@@ -61,18 +61,19 @@ def homes(
     luck: np.ndarray,
 ) -> np.ndarray:
     """Each airline's home, among the airports that ``size`` lists. ``shares`` are of all routes."""
-    home, based, score = np.zeros(len(shares), np.int64), np.zeros(len(size)), np.empty(len(size))
+    home, based = np.zeros(len(shares), np.int64), np.zeros(len(size))
+    appeal = np.exp(RULE.size_power * size)
     for airline in range(len(shares)):
         if partner[airline]:
             home[airline] = home[airline - 1]
         else:
-            local = regional[airline]
+            local, weights = regional[airline], appeal.copy()
             for i in range(len(size)):
-                score[i] = RULE.size_power * size[i] + (1 - local) * centralization * based[i]
+                if based[i]:
+                    weights[i] *= np.exp((1 - local) * centralization * based[i])
                 if local:
-                    near = nearness(points, heart[airline], i)
-                    score[i] += local * RULE.local_power * np.log(near)
-            weights = np.exp(score - score.max())
+                    gateway = nearness(points, heart[airline], i) ** RULE.local_power
+                    weights[i] *= gateway if local == 1 else gateway**local
             home[airline] = pick(weights, luck[airline] * weights.sum())
         based[home[airline]] += shares[airline]
     return home
@@ -99,8 +100,10 @@ def deal(
     appeal, weights = places * RULE.last_resort**regional, np.empty(len(places))
     for airport in np.flatnonzero(waiting)[: free.sum()][::-1]:
         for airline in range(len(places)):
-            near = nearness(points, home[airline], airport)
-            weights[airline] = appeal[airline] * near**RULE.local_power if free[airline] else 0.0
+            weights[airline] = 0.0
+            if free[airline]:
+                near = nearness(points, home[airline], airport)
+                weights[airline] = appeal[airline] * near**RULE.local_power
         first[airport] = pick(weights, luck[airport] * weights.sum())
         free[first[airport]] -= 1
 
