@@ -139,7 +139,7 @@ def test_variety_unties_routes_from_airports():
 
 
 def test_a_third_airport_picks_its_route_with_the_chance_that_the_formula_gives():
-    points, regional, breadth = np.array([[0, 0], [1.2, 0], [0.9, 0.5]]), 0.4, 5.0
+    points, regional, breadth = np.array([[0, 0, 0], [1.2, 0, 0], [0.9, 0.3, 0.4]]), 0.4, 5.0
     rank = np.array([1, 2])
     hub = np.exp(-(((rank - 0.5) / (breadth * 0.25)) ** 2))
     near = 1 / (1 + ((points[:2] - points[2]) ** 2).sum(axis=1))

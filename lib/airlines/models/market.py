@@ -1,5 +1,7 @@
 """The market model: airlines of unequal size choose their airports, then their hubs and routes."""
 
+import numpy as np
+
 from lib.airlines.models.market_recipe import recipe
 from lib.airlines.models.market_rule import RULE
 from lib.airlines.models.market_steps import USUAL, Setting, routes
@@ -88,6 +90,6 @@ def market(
     )
     rng = generator(seed)
     xy = rng.random((n, 2))
-    edges = routes(xy / RULE.reach, m, layers, setting, rng)
+    edges = routes(np.column_stack([xy / RULE.reach, np.zeros(n)]), m, layers, setting, rng)
     xy[renumber(edges, n, rng)] = xy.copy()
     return Multiplex(edges, n, name="market", xy=xy)

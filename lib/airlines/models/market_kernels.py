@@ -1,6 +1,6 @@
 """The compiled steps of the market model. Airports and airlines are numbered from the largest.
 
-Positions are in units of the reach, and ``size`` holds logarithms. A draw by weight without
+Points are (x, y, z) in units of the reach, and ``size`` holds logarithms. A draw by weight without
 replacement divides each weight by its *luck*, an exponential random number, and keeps the largest.
 """
 
@@ -15,7 +15,7 @@ from lib.core.sampling import pick
 def nearness(points: np.ndarray, i: int, j: int) -> float:
     """1 at no distance, and falling as its inverse square beyond the reach."""
     squared = 0.0
-    for axis in range(points.shape[1]):
+    for axis in range(3):
         squared += (points[i, axis] - points[j, axis]) ** 2
     return 1 / (1 + squared)
 
@@ -191,14 +191,17 @@ def grow(
 
         standing, appeal = np.empty(len(chosen)), np.empty(len(chosen))
         for k, i in enumerate(chosen):
-            appeal[k] = RULE.size_power * size[i] - np.log1p(load[i])
+            crowd = np.log(1 + load[i])
+            appeal[k] = RULE.size_power * size[i] - crowd
             standing[k] = (1 - regional[airline]) * RULE.size_power * size[i] - np.log(more_luck[i])
             if i == home[airline]:
                 standing[k] = np.inf
             elif partner[airline]:
-                standing[k] -= RULE.loyalty * np.log1p(place[i] if place[i] >= 0 else len(listed))
+                standing[k] -= RULE.loyalty * np.log(
+                    1 + (place[i] if place[i] >= 0 else len(listed))
+                )
             else:
-                standing[k] -= np.log1p(load[i])
+                standing[k] -= crowd
         order = np.argsort(-standing)
         listed, appeal = chosen[order], appeal[order]
         place[:] = -1

@@ -36,7 +36,7 @@ class Rule(NamedTuple):
     halvings: Annotated[int, "Steps of the search for a slope"] = 20
     most_bases: Annotated[int, "Places in a list that may be bases, unless more are needed"] = 200
     base_margin: Annotated[int, "Bases that are needed, per route per airport"] = 4
-    hopeless: Annotated[float, "Fall in the log of the pull beyond which no base is tried"] = 40.0
+    hopeless: Annotated[float, "Fall in the log of the pull beyond which no base is tried"] = 25.0
 
     def table(self) -> pd.DataFrame:
         """Each constant's value and meaning."""
