@@ -14,7 +14,7 @@ test: .venv/.test
 	$(BIN)/pytest -n auto --dist loadgroup
 
 lab: .venv/.lab
-	$(BIN)/jupyter lab book
+	$(BIN)/jupyter lab book --LabApp.default_url=/lab/tree/contents.ipynb
 
 install: .venv/.book
 

@@ -2,14 +2,13 @@ title: Roads and Routes
 author: the Roads and Routes contributors
 copyright: "2027"
 only_build_toc_files: true
-bibtex_bibfiles: [references.bib]
 
 execute:
   execute_notebooks: "off" # routebook build has already run them, with papermill
   stderr_output: remove # the build prints it instead
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [dollarmath] # no more than JupyterLab knows
 
 sphinx:
   recursive_update: true
@@ -25,16 +24,14 @@ sphinx:
       - sphinx.ext.intersphinx
       - sphinx_design
       - sphinx_book_theme
-      - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
-      - sphinx_exercise
       - sphinx-mathjax-offline
     language: en
     html_copy_source: false
     html_context: {default_mode: auto} # the theme reports an error if there is none
     html_title: Roads and Routes
-    bibtex_reference_style: author_year
+    myst_all_links_external: true # routebook build has checked them, and led them to the pages
     nb_render_markdown_format: myst
     nb_merge_streams: true
     nb_code_prompt_show: Show the code

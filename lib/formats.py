@@ -33,11 +33,11 @@ def read_network(
     Parameters
     ----------
     *paths
-        Files, folders or archives, in any of the formats of :ref:`reference-formats`.
+        Files, folders or archives, in any of the formats of :doc:`/reference/formats`.
     family
         ``"highways"`` or ``"airlines"``. By default, layers or airports make a multiplex.
     **options
-        For what is not recognised; :ref:`reference-formats` lists them. One that finds no use is
+        For what is not recognised; :doc:`/reference/formats` lists them. One that finds no use is
         an error.
 
     Raises

@@ -84,7 +84,7 @@ def assign(root: Path, out: Handouts, students: list[str], *, size: str, seed: i
         raise ValueError(
             f"{out.folder} was set with another seed. Drop --seed, or use a new folder."
         )
-    editions = Editions(root, contents.contents(root)[1], {})
+    editions = Editions(contents.contents(root)[1], {})
     templates = sorted((root / "book" / "assignments").glob("*.md"))
     folders, notes = _folders(out, students), dict[str, str]()
     for who, student in folders.items():
@@ -102,15 +102,16 @@ def assign(root: Path, out: Handouts, students: list[str], *, size: str, seed: i
     ]
     with side_by_side(partial(_set, secret, size), jobs) as finished:
         for (who, template), (key, data) in tqdm(finished, "Assignments", len(jobs), disable=None):
+            name = f"assignments/{template.stem}"
             files: dict[str, str | bytes] = {f"assignments/{who}/{n}": data[n] for n in data}
             files[f"{KEYS}/{who}/{template.stem}.ipynb"] = _named(
-                editions.instructor(key), "Key for", folders[who]
+                editions.instructor(name, key), "Key for", folders[who]
             )
             key.cells = [
                 cell for cell in key.cells if not contents.tagged(cell, "parameters", "secret")
             ]
             files[f"assignments/{who}/{template.stem}.ipynb"] = _named(
-                editions.student(key), "Set for", folders[who]
+                editions.student(name, key), "Set for", folders[who]
             )
             out.write(files)
 

@@ -17,11 +17,9 @@ from lib.core.arguments import count
 from routebook import contents, printing
 from routebook.contents import Page
 from routebook.execute import Runner, accepted, side_by_side
-from routebook.render import render
+from routebook.render import LEDGER, render
 
 PDF = "roads-and-routes.pdf"
-LEDGER = "ledger/claims"
-"""The page that gathers the other pages' findings, and so runs after them."""
 
 
 def build(
@@ -63,8 +61,10 @@ def build(
         with replacing.staged(executed, lambda _: set(replacing.names(executed)) - listed):
             pass  # only drops the pages that have left the book
 
+        book = [page.name for page in pages if page.is_notebook and page.name != LEDGER]
+
         def save(page: Page, notebook: NotebookNode) -> None:
-            notebook.metadata.place = pages.index(page)
+            notebook.metadata.update(place=pages.index(page), title=page.title, book=book)
             with replacing.staged(executed) as stage:
                 (stage / page.name).parent.mkdir(parents=True, exist_ok=True)
                 nbformat.write(notebook, stage / f"{page.name}.ipynb")

@@ -155,10 +155,12 @@ def _fetch(arguments: argparse.Namespace) -> None:
 
 
 def _pair(arguments: argparse.Namespace) -> None:
-    from routebook import contents
+    from routebook import contents, starting
 
-    _, pages = contents.contents(contents.book_root())
+    root = contents.book_root()
+    toc, pages = contents.contents(root)
     for page in contents.select(pages, arguments.chapters) if arguments.chapters else pages:
         if page.is_notebook:
             for source in page.sources:
                 contents.pair(source)
+    starting.write_contents(root, toc, pages)

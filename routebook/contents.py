@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import jupytext
@@ -16,9 +16,11 @@ from lib.core.locations import ROOT
 
 TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
 
-NOTEBOOK_METADATA = {
-    "jupytext": {"formats": "md:myst,ipynb"},
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+PAIRING = {
+    "formats": "md,ipynb",
+    "cell_metadata_filter": "tags,-all",  # a reader who unfolds a cell has not changed the text
+    "notebook_metadata_filter": "-jupytext.text_representation.jupytext_version",
 }
 
 
@@ -35,7 +37,7 @@ class Page:
 
     @property
     def sources(self) -> list[Path]:
-        """The MyST files behind the page."""
+        """The Markdown files behind the page."""
         return [self.source, self.sequel] if self.sequel else [self.source]
 
     def notebook(self) -> NotebookNode:
@@ -47,7 +49,7 @@ class Page:
 
     @cached_property
     def text(self) -> str:
-        """The page's MyST source."""
+        """The page's source."""
         return self.source.read_text(encoding="utf-8")
 
     @property
@@ -58,17 +60,28 @@ class Page:
     @property
     def has_exercises(self) -> bool:
         """Whether the page is a chapter to teach from."""
-        return self.is_notebook and "```{exercise}" in self.text
+        return self.is_notebook and "\n### Exercise " in self.text
 
     @property
     def label(self) -> str:
-        """What other pages call this one."""
+        """The page's name without folders, for the files that are made from it."""
         return self.name.replace("/", "-")
+
+    @property
+    def file(self) -> str:
+        """What a reader opens, from the book's folder."""
+        suffix = ".ipynb" if self.is_notebook else ".md"
+        return PurePosixPath(self.name).with_name(self.source.stem + suffix).as_posix()
+
+    @property
+    def network(self) -> str:
+        """The network of a report's page."""
+        return str(self.parameters.get("network", ""))
 
     @property
     def title(self) -> str:
         """The page's heading. A report notebook serves several pages, each under its network."""
-        if "network" in self.parameters:
+        if self.network:
             return f"Report: {self.parameters['title']}"
         return TITLE.findall(self.text)[0]
 
@@ -149,8 +162,18 @@ def select(pages: list[Page], names: list[str]) -> list[Page]:
 
 
 def read(source: Path) -> NotebookNode:
-    """The notebook in a MyST file."""
-    return jupytext.read(source, fmt="md:myst")
+    """The notebook in a Markdown file."""
+    notebook = jupytext.read(source)
+    notebook.metadata = nbformat.from_dict(KERNEL)
+    return folded(notebook)
+
+
+def folded(notebook: NotebookNode) -> NotebookNode:
+    """The notebook with its checks, and the code that the site hides, folded in JupyterLab."""
+    for cell in notebook.cells:
+        if tagged(cell, "hide-input", "remove-input", "check"):
+            cell.metadata.jupyter = {"source_hidden": True}
+    return notebook
 
 
 def in_step(source: Path) -> bool:
@@ -166,7 +189,7 @@ def in_step(source: Path) -> bool:
 def pair(source: Path) -> None:
     """Write a chapter's output-free ``.ipynb`` from its ``.md``."""
     notebook = read(source)
-    notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
+    notebook.metadata.jupytext = PAIRING
     replacing.write(source.with_suffix(".ipynb"), as_text(numbered(notebook)))
 
 

@@ -18,6 +18,7 @@ from routebook.contents import Page, as_text
 from routebook.editions import Editions
 from routebook.execute import accepted, declared, with_parameters
 from routebook.records import Handouts
+from routebook.solutions import lifted
 
 GUIDE = "reference/teaching"
 SETTINGS = ("size", "country", "airline")
@@ -47,7 +48,7 @@ def course(
     _, pages = contents.contents(root)
     chapters = [page for page in pages if page.has_exercises]
     stems = {page.name: f"{k:02}-{page.source.stem}" for k, page in enumerate(chapters, start=1)}
-    editions = Editions(root, pages, {name: f"{stem}.ipynb" for name, stem in stems.items()})
+    editions = Editions(pages, {name: f"{stem}.ipynb" for name, stem in stems.items()})
     sources = {page.name: _set_up(page, settings) for page in chapters}
     titles = {f"{stems[page.name]}.ipynb": page.title for page in chapters}
     files: dict[str, str | bytes] = {
@@ -59,13 +60,13 @@ def course(
     drop = [name for name in earlier if Path(name).name not in titles]
     drop += [f"instructor/figures/{Path(name).stem}-[0-9]*" for name in drop]
     for name, source in sources.items():
-        files[f"student/{stems[name]}.ipynb"] = as_text(editions.student(source))
-        solved, file = editions.instructor(source), f"instructor/{stems[name]}.ipynb"
+        files[f"student/{stems[name]}.ipynb"] = as_text(editions.student(name, source))
+        solved, file = editions.instructor(name, source), f"instructor/{stems[name]}.ipynb"
         if not _same_cells(out.folder / file, solved):  # or it would lose its outputs
             files[file] = as_text(solved)
             drop += [f"instructor/figures/{stems[name]}-[0-9]*"] * bool(out.unchanged(file))
     for guide in (page for page in pages if page.name == GUIDE):
-        files["instructor/teaching-guide.md"] = editions.plain(guide.text)
+        files["instructor/teaching-guide.md"] = editions.text(guide.name, guide.text)
     out.write(files, drop=drop)
     left = (
         path
@@ -78,13 +79,14 @@ def course(
     print(f"The notebooks are in {out.folder}. Now running them for the figures.", file=sys.stderr)
 
     def keep(page: Page, notebook: NotebookNode) -> None:
-        files[f"instructor/{stems[page.name]}.ipynb"] = as_text(editions.instructor(notebook))
+        solved = editions.instructor(page.name, notebook)
+        files[f"instructor/{stems[page.name]}.ipynb"] = as_text(solved)
         for number, picture in _figures(notebook):
             files[f"instructor/figures/{stems[page.name]}-{number}.png"] = picture
 
     stale = []
     for page in chapters:
-        if _same_cells(built / f"{page.name}.ipynb", sources[page.name]):
+        if _same_cells(built / f"{page.name}.ipynb", lifted(sources[page.name])):
             keep(page, nbformat.read(built / f"{page.name}.ipynb", as_version=4))
         else:
             stale.append(page)

@@ -1,152 +1,102 @@
-"""A chapter as a notebook for JupyterLab, which knows plain Markdown and no MyST."""
+"""A chapter as a notebook that leaves the book's folder: for a course, or as a download."""
 
 import copy
 import re
-from collections.abc import Iterator
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Mapping
 
-import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from routebook.contents import NOTEBOOK_METADATA, Page, numbered, tagged
+from routebook.contents import KERNEL, Page, folded, numbered, tagged
+from routebook.links import relink
+from routebook.solutions import by_solution, lifted
 
-_LABEL = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
-_EXERCISE = re.compile(
-    r"^```\{exercise\} *(.*?)\n((?::.*?\n)*)(.*?)^```$", re.MULTILINE | re.DOTALL
-)
-_GATE = re.compile(r"^```\{solution-(start|end)\}.*?^```$", re.MULTILINE | re.DOTALL)
-_ROLE = re.compile(r"\{(ref|term|cite:[pt])\}`([^`]*?)(?:\s*<([^`>]*)>)?`")
+BIBLIOGRAPHY = "reference/bibliography"
+
+_ENTRY = re.compile(r'^- <a id="([\w-]+)"></a>(.*(?:\n  .*)*)', re.MULTILINE)
+_INSTALL = """# Installs the book's library if need be. Restart the kernel if you are asked to.
+from importlib.util import find_spec
+
+project = "{project}"{remark}
+if not find_spec("routebook"):
+    %pip install --quiet "{{project}}"
+"""
 
 
 class Editions:
-    """Rewrites chapters for use outside the book.
+    """Rewrites pages for use away from the others. The works that one cites are listed at its end.
 
     Parameters
     ----------
-    root, pages
-        The book, for its bibliography and its pages' titles.
-    files
-        The file name of each page that will lie beside the notebook, so that it can be linked.
+    pages
+        The book.
+    addresses
+        Where each page is to be found, by its name. A link to any other becomes its words.
     """
 
-    def __init__(self, root: Path, pages: list[Page], files: dict[str, str]) -> None:
-        self._root = root
-        self._targets = {page.label: (page.title, files.get(page.name)) for page in pages}
+    def __init__(self, pages: list[Page], addresses: Mapping[str, str]) -> None:
+        self._pages, self._addresses = pages, addresses
+        listed = "".join(page.text for page in pages if page.name == BIBLIOGRAPHY)
+        self._works = {f"#{key}": entry for key, entry in _ENTRY.findall(listed)}
 
-    def student(self, chapter: NotebookNode) -> NotebookNode:
+    def student(self, name: str, chapter: NotebookNode) -> NotebookNode:
         """Exercises with their blanks and checks; no solutions and no outputs."""
         cells: list[NotebookNode] = []
-        asked = 0
-        for cell, part in _parts(chapter):
-            if part == "exercise":
-                asked = len(cells)
-            if part == "end" and not any(tagged(c, "blank") for c in cells[asked:]):
-                cells.append(nbformat.v4.new_markdown_cell("*Your answer:*"))
-                cells.append(nbformat.v4.new_code_cell(""))
-            if (part in ("text", "exercise") or tagged(cell, "check")) and not tagged(
-                cell, "mistake"
-            ):
-                if cell.cell_type == "code":
-                    cell.update(outputs=[], execution_count=None)
-                cells.append(cell)
-        return self._notebook(cells)
-
-    def instructor(self, chapter: NotebookNode) -> NotebookNode:
-        """Exercises with their solutions and a common mistake, and any outputs."""
-        cells = []
-        for cell, part in _parts(chapter):
-            if part == "start":
-                cells.append(nbformat.v4.new_markdown_cell("**Solution**"))
-            elif tagged(cell, "mistake"):
-                text = (
-                    f"A common mistake, which the check refuses:\n\n```python\n{cell.source}\n```"
-                )
-                cells.append(nbformat.v4.new_markdown_cell(text))
-            elif part != "end" and not tagged(cell, "blank"):
-                cells.append(cell)
-        return self._notebook(cells)
-
-    def plain(self, text: str, cited: dict[str, str] | None = None) -> str:
-        """MyST text as plain Markdown. The works that it cites are added to ``cited``."""
-
-        def role(match: re.Match[str]) -> str:
-            kind, shown, target = match[1], match[2], match[3]
-            known = self._targets if kind == "ref" else self._works
-            if kind == "term" or any(
-                key.strip() not in known for key in (target or shown).split(",")
-            ):
-                return shown  # Sphinx reports a broken reference, with its page
-            if kind == "ref":
-                title, file = self._targets[target or shown]
-                words = shown if target else title
-                return (
-                    f"[{words}]({file})" if file else words if target else f"*{words}* in the book"
-                )
-            works = {key.strip(): self._works[key.strip()] for key in shown.split(",")}
-            if cited is not None:
-                cited.update({key: entry for key, (_, _, entry) in works.items()})
-            if kind == "cite:t":
-                return " and ".join(f"{who} ({year})" for who, year, _ in works.values())
-            return "(" + "; ".join(f"{who}, {year}" for who, year, _ in works.values()) + ")"
-
-        def exercise(match: re.Match[str]) -> str:
-            level = re.search(r":class: *(.*)", match[2])
-            return (
-                f"### Exercise: {match[1]}{f' ({level[1]})' if level else ''}\n\n{match[3].strip()}"
-            )
-
-        return _ROLE.sub(role, _EXERCISE.sub(exercise, _LABEL.sub("", text))).strip()
-
-    def _notebook(self, cells: list[NotebookNode]) -> NotebookNode:
-        cited: dict[str, str] = {}
+        for solution, run in by_solution(lifted(chapter)):
+            if not solution:
+                cells += run
+            elif not tagged(cells[-1], "blank"):
+                cells += [new_markdown_cell("*Your answer:*"), new_code_cell("")]
         for cell in cells:
-            folded = {"jupyter": {"source_hidden": True}} if tagged(cell, "hide-input") else {}
-            tags = [tag for tag in cell.metadata.get("tags", []) if tag != "hide-input"]
-            cell.metadata = nbformat.from_dict({**folded, **({"tags": tags} if tags else {})})
-            if cell.cell_type == "markdown":
-                cell.source = self.plain(cell.source, cited)
-        if cited:
-            entries = "\n".join(f"- {entry}" for entry in sorted(cited.values()))
-            cells.append(nbformat.v4.new_markdown_cell(f"## References\n\n{entries}"))
-        metadata = {"kernelspec": NOTEBOOK_METADATA["kernelspec"]}
-        return numbered(nbformat.v4.new_notebook(cells=cells, metadata=metadata))
+            if cell.cell_type == "code":
+                cell.update(outputs=[], execution_count=None)
+        return self._notebook(name, cells)
 
-    @cached_property
-    def _works(self) -> dict[str, tuple[str, str, str]]:
-        """For each BibTeX key: the authors in short, the year, and the full entry."""
-        from pybtex.database import parse_file
-        from pybtex.richtext import Text
-        from pybtex.style.formatting.plain import Style
+    def instructor(self, name: str, chapter: NotebookNode) -> NotebookNode:
+        """Exercises with their solutions as cells in place of the blanks, and any outputs."""
+        cells = []
+        for solution, run in by_solution(lifted(chapter)):
+            cells += [new_markdown_cell("**Solution**")] * solution
+            cells += [cell for cell in run if not tagged(cell, "blank")]
+        return self._notebook(name, cells)
 
-        works = {}
-        bibliography = parse_file(self._root / "book" / "references.bib")
-        for key, entry in bibliography.entries.items():
-            people = entry.persons.get("author") or entry.persons["editor"]
-            names = [str(Text.from_latex(" ".join(p.prelast_names + p.last_names))) for p in people]
-            who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-            works[key] = (
-                who,
-                entry.fields["year"],
-                Style().format_entry(key, entry).text.render_as("text"),
+    def download(self, name: str, chapter: NotebookNode, repository: str) -> NotebookNode:
+        """The source, with a cell under its opening text that installs the library."""
+        project, remark = f"git+https://github.com/{repository}", ""
+        if not repository:
+            project, remark = (
+                "roads-and-routes/",
+                "  # change to the folder of your copy of the project",
             )
-        return works
+        cells = copy.deepcopy(chapter.cells)
+        cells.insert(1, new_code_cell(_INSTALL.format(project=project, remark=remark).strip()))
+        notebook = self._notebook(name, cells)
+        for cell in notebook.cells:
+            if "jupyter" in cell.metadata:
+                cell.metadata.cellView = "form"  # how Colab folds a cell
+        return notebook
 
+    def text(self, name: str, text: str) -> str:
+        """A page of plain Markdown."""
+        return "\n\n".join(
+            cell.source for cell in self._notebook(name, [new_markdown_cell(text)]).cells
+        )
 
-def _parts(chapter: NotebookNode) -> Iterator[tuple[NotebookNode, str]]:
-    """The cells, cut at each solution's gates, as text, exercise, start, solution or end."""
-    solving = False
-    for cell in copy.deepcopy(chapter.cells):
-        if cell.cell_type != "markdown":
-            yield cell, "solution" if solving else "text"
-            continue
-        for place, piece in enumerate(_GATE.split(cell.source)):
-            part = nbformat.v4.new_markdown_cell(piece.strip())
-            if place % 2:
-                solving = piece == "start"
-                yield part, piece
-            elif part.source:
-                yield (
-                    part,
-                    "solution" if solving else "exercise" if _EXERCISE.search(piece) else "text",
-                )
+    def _notebook(self, name: str, cells: list[NotebookNode]) -> NotebookNode:
+        cited = set()
+
+        def address(page: Page, anchor: str) -> str | None:
+            if page.name == BIBLIOGRAPHY and anchor in self._works:
+                cited.add(self._works[anchor])
+                return None
+            return self._addresses[page.name] + anchor if page.name in self._addresses else None
+
+        for cell in cells:
+            tags = cell.metadata.get("tags")
+            cell.metadata = from_dict({"tags": tags} if tags else {})  # less the record of a run
+            if cell.cell_type == "markdown":
+                cell.source = relink(cell.source, name, self._pages, address)
+        if cited:
+            entries = "".join(f"\n- {entry}" for entry in self._works.values() if entry in cited)
+            cells.append(new_markdown_cell(f"## References\n{entries}"))
+        return numbered(folded(new_notebook(cells=cells, metadata=KERNEL)))

@@ -23,6 +23,7 @@ from lib.core import replacing
 from lib.publish import exercises
 from routebook import kernels
 from routebook.contents import numbered, tagged
+from routebook.solutions import lifted
 
 Job = TypeVar("Job")
 T = TypeVar("T")
@@ -116,17 +117,21 @@ def execute(
 ) -> NotebookNode:
     """Run a notebook in ``cwd``. Its ``parameters`` cell then shows the values that ran.
 
-    Each exercise's check also runs after the blank and after the mistake, and must refuse them;
-    but not on another network or seed, where a mistake may be right by luck. A cell or a check that
-    fails raises ``ValueError``, with any traceback as its note.
+    It is run as a student would: first from top to bottom as it stands, when every check must find
+    its exercise untried; then each solution, which its check must accept. The result has the
+    solutions as cells. A cell or a check that fails raises ``ValueError``, with any traceback as
+    its note.
     """
-    chosen = with_parameters(notebook, parameters)
-    defaults = declared(notebook)
-    as_written = all(key == "size" or value == defaults[key] for key, value in parameters.items())
+    chosen = lifted(with_parameters(notebook, parameters))
+    cells = chosen.cells
+    places = [k for k, cell in enumerate(cells) if not tagged(cell, "solution")]
+    untouched = len(places)
+    places += [k for k, cell in enumerate(cells) if tagged(cell, "solution", "check")]
+    chosen.cells = [copy.deepcopy(cells[k]) for k in places]
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     with replacing.scratch() as private, kernels.kernel(cwd, private, env, stop) as manager:
         source = private / "notebook.ipynb"
-        nbformat.write(numbered(_with_trials(chosen) if as_written else chosen), source)
+        nbformat.write(numbered(chosen), source)
         try:
             done = papermill.execute_notebook(
                 str(source).replace("{", "{{").replace("}", "}}"),  # it is taken for a template
@@ -145,37 +150,15 @@ def execute(
             raise ValueError("its kernel died, most likely for want of memory.") from None
         except RuntimeError:
             raise kernels.cannot_start(private, "it did not answer") from None
-    _verify_checks(done)
-    done.cells = [cell for cell in done.cells if not tagged(cell, "injected-parameters", "trial")]
+    ran = [cell for cell in done.cells if not tagged(cell, "injected-parameters")]
+    _verify_checks(ran[:untouched], "blank", "before the solution")
+    _verify_checks(ran[untouched:], "right", "after the solution")
+    done.cells = [cell for _, cell in sorted(dict(zip(places, ran, strict=True)).items())]
     done.metadata.papermill = {"duration": done.metadata.papermill.duration}
     return done
 
 
-def _with_trials(notebook: NotebookNode) -> NotebookNode:
-    cells: list[NotebookNode] = []
-    for place, cell in enumerate(notebook.cells):
-        cells.append(cell)
-        if tagged(cell, "blank", "mistake"):
-            check = next((c for c in notebook.cells[place:] if tagged(c, "check")), None)
-            if check is None:
-                raise ValueError(f"no cell tagged 'check' follows this one:\n{cell.source}")
-            expect = "blank" if tagged(cell, "blank") else "mistake"
-            metadata = {"tags": ["trial"], "after": expect}
-            cells.append(nbformat.v4.new_code_cell(check.source, metadata=metadata))
-    notebook.cells = cells
-    return notebook
-
-
-def _verify_checks(notebook: NotebookNode) -> None:
-    for cell in notebook.cells:
-        if tagged(cell, "check", "trial"):
-            marks = [output.get("metadata", {}).get(exercises.KEY) for output in cell.outputs]
-            outcomes = {mark for mark in marks if mark}
-            after = cell.metadata.get("after", "solution")
-            sound = {
-                "blank": outcomes and "right" not in outcomes,
-                "mistake": "wrong" in outcomes,
-                "solution": outcomes == {"right"},
-            }
-            if not sound[after]:
-                raise ValueError(f"after the {after}, this check says {outcomes}:\n{cell.source}")
+def _verify_checks(cells: list[NotebookNode], outcome: str, when: str) -> None:
+    for cell in cells:
+        if tagged(cell, "check") and (found := exercises.outcomes(cell)) != {outcome}:
+            raise ValueError(f"{when}, this check says {found or 'nothing'}:\n{cell.source}")

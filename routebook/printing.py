@@ -23,8 +23,8 @@ _PREPARE = """async () => {
     still.loading = 'eager';
     await still.decode();
   }
-  document.querySelectorAll('.toggle-hidden').forEach(e => e.classList.remove('toggle-hidden'));
-  const solutions = [...document.querySelectorAll('article div.solution')];
+  const solutions = [...document.querySelectorAll('article details.solution')];
+  for (const solution of solutions) solution.open = true;
   if (solutions.length) {
     const heading = Object.assign(document.createElement('h2'), { textContent: 'Solutions' });
     heading.style.breakBefore = 'page';

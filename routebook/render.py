@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import posixpath
 import re
 import subprocess
 from collections.abc import Callable
@@ -13,17 +14,24 @@ from typing import Any
 import nbformat
 import yaml
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from PIL import Image
 
 from lib.core import workers
 from lib.core.sizes import SIZES
 from lib.drawing import web
-from routebook.contents import TITLE, Page, tagged
+from routebook.contents import TITLE, Page, as_text, numbered, tagged
 from routebook.editions import Editions
-from routebook.execute import declared, with_parameters
+from routebook.execute import accepted, declared, with_parameters
+from routebook.links import relink
+from routebook.solutions import by_solution
 
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
 _MAPS = "network-map.js"
+NOTEBOOKS = "notebooks"
+"""The site's folder of downloads, and the branch from which Colab opens them."""
+LEDGER = "ledger/claims"
+"""The page that gathers the other pages' findings, and so runs after them, and only in a build."""
 
 
 def render(
@@ -43,21 +51,27 @@ def render(
             _write(stage / source.relative_to(root / "book"), source.read_bytes())
     _write(stage / "_config.yml", (root / "_config.yml").read_bytes())
     _write(stage / "_toc.yml", yaml.safe_dump(toc))
-    editions = Editions(root, pages, {})
+    home = f"https://github.com/{repository}/blob/HEAD/book"
+    editions = Editions(pages, {page.name: f"{home}/{page.file}" for page in pages if repository})
+    downloads = {}
     for page in pages:
         ran = executed / f"{page.name}.ipynb"
-        if page.is_notebook and ran.is_file():
-            notebook = nbformat.read(ran, as_version=4)
-            download = editions.instructor(with_parameters(page.notebook(), declared(notebook)))
-            _write(
-                stage / "_static" / "notebooks" / f"{page.label}.ipynb", nbformat.writes(download)
-            )
-            _dress(notebook, page, repository)
-            _move_figures_out(notebook, page, stage)
-            _move_script_out(notebook, page)
-            _write(stage / f"{page.name}.ipynb", nbformat.writes(notebook))
-        else:
-            _write(stage / f"{page.name}.md", _not_run(page) if page.is_notebook else page.text)
+        if not (page.is_notebook and ran.is_file()):
+            text = _not_run(page) if page.is_notebook else _linked(page.text, page, pages)
+            _write(stage / f"{page.name}.md", text)
+            continue
+        notebook, buttons = nbformat.read(ran, as_version=4), ""
+        if page.name != LEDGER:
+            chapter = page.notebook()
+            chapter = with_parameters(chapter, accepted(chapter, declared(notebook)))
+            downloads[page.label] = as_text(editions.download(page.name, chapter, repository))
+            buttons = _buttons(page, downloads[page.label], repository)
+        _dress(notebook, page, buttons)
+        _fold_solutions(notebook)
+        _link_pages(notebook, page, pages)
+        _move_figures_out(notebook, page, stage)
+        _move_script_out(notebook, page)
+        _write(stage / f"{page.name}.ipynb", as_text(numbered(notebook)))
     command = [*workers.python("from jupyter_book.cli.main import main; main()"), "build"]
     flags = ["-W", "-n", "--keep-going", "--all", "-q"]
     done = subprocess.run(
@@ -72,6 +86,8 @@ def render(
         raise ValueError(f"Rendering failed:\n{details.replace(str(stage), 'book')}")
     site = stage / "_build" / "html"
     _write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
+    for label, download in downloads.items():
+        _write(site / NOTEBOOKS / f"{label}.ipynb", download)
     return site
 
 
@@ -84,29 +100,59 @@ def _static(page: Page, path: str) -> str:
     return f"{'../' * page.name.count('/')}_static/{path}"
 
 
-def _heading(page: Page) -> str:
-    return f"({page.label})=\n" * ("network" in page.parameters) + f"# {page.title}"
-
-
-def _dress(notebook: NotebookNode, page: Page, repository: str) -> None:
-    """Say under the title how the page ran and where to get it, and drop what students fill in."""
-    size = declared(notebook)["size"]
-    download = _static(page, f"notebooks/{page.label}.ipynb")
-    links = [f'<a href="{download}" download>Notebook</a>']
+def _buttons(page: Page, download: str, repository: str) -> str:
+    """Where to get a page's notebook. A browser will not save a file of a site on the disk, but
+    only show it, so the link holds the notebook itself."""
+    data = f"data:application/x-ipynb+json;base64,{base64.b64encode(download.encode()).decode()}"
+    links = [f'<a href="{data}" download="{page.label}.ipynb">Notebook</a>']
     if repository and page.has_exercises:
-        file = f"book/{page.name}.ipynb"
-        binder = f"https://mybinder.org/v2/gh/{repository}/HEAD?labpath={file}"
-        colab = f"https://colab.research.google.com/github/{repository}/blob/main/{file}"
-        install = f"First run: %pip install git+https://github.com/{repository}"
+        binder = f"https://mybinder.org/v2/gh/{repository}/HEAD?labpath=book/{page.file}"
+        colab = f"https://colab.research.google.com/github/{repository}/blob/{NOTEBOOKS}"
         links += [
             f'<a href="{binder}">Binder</a>',
-            f'<a href="{colab}" title="{install}">Colab</a>',
+            f'<a href="{colab}/{page.label}.ipynb">Colab</a>',
         ]
-    note = f"This page ran at <b>{size}</b> size: {SIZES[size]}. <span>{' '.join(links)}</span>"
+    return " ".join(links)
+
+
+def _dress(notebook: NotebookNode, page: Page, buttons: str) -> None:
+    """Say under the title how the page ran, and where to get it."""
+    size = declared(notebook)["size"]
+    note = f"This page ran at <b>{size}</b> size: {SIZES[size]}. <span>{buttons}</span>"
     opening = next(cell for cell in notebook.cells if TITLE.search(cell.source))
-    top = f'{_heading(page)}\n\n<p class="size">{note}</p>\n'
+    top = f'# {page.title}\n\n<p class="size">{note}</p>\n'
     opening.source = TITLE.sub(lambda _: top, opening.source, count=1)
-    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "blank", "mistake")]
+
+
+def _fold_solutions(notebook: NotebookNode) -> None:
+    """Put each executed solution under a lid, and drop what only a student runs."""
+    cells: list[NotebookNode] = []
+    numbers = count(1)
+    for solution, run in by_solution(notebook):
+        if solution:
+            lid = (
+                f'<details class="solution"><summary>Solution to exercise {next(numbers)}</summary>'
+            )
+            cells += [new_markdown_cell(lid), *run, new_markdown_cell("</details>")]
+        else:
+            cells += [cell for cell in run if not tagged(cell, "blank", "check")]
+    notebook.cells = cells
+
+
+def _linked(text: str, page: Page, pages: list[Page]) -> str:
+    def address(target: Page, anchor: str) -> str:
+        return posixpath.relpath(f"/{target.name}.html", f"/{page.name}/..") + anchor
+
+    return relink(text, page.name, pages, address, strict=True)
+
+
+def _link_pages(notebook: NotebookNode, page: Page, pages: list[Page]) -> None:
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _linked(cell.source, page, pages)
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if "text/markdown" in data:
+                data["text/markdown"] = _linked(data["text/markdown"], page, pages)
 
 
 def _move_figures_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
@@ -142,6 +188,5 @@ def _rewrite(
 
 
 def _not_run(page: Page) -> str:
-    labels = "".join(re.findall(r"^\([\w-]+\)=\n", page.text, re.MULTILINE))
     cure = f"`routebook build {page.name}` runs it, and `routebook build` runs the whole book"
-    return f"{labels}{_heading(page)}\n\nThis chapter has not been run yet: {cure}.\n"
+    return f"# {page.title}\n\nThis chapter has not been run yet: {cure}.\n"

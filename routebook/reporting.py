@@ -80,7 +80,6 @@ def report(
         parameters |= {"tables": TABLES, "accounting": network.accounting}
         parameters |= {"reading": network.reading}
         notebook = contents.read(BOOK / "reports" / f"{family}.md")
-        notebook.metadata.pop("jupytext", None)  # the copy has no twin to keep in step
         if isinstance(network, airlines.Multiplex):
             for cell in notebook.cells:
                 cell.source = reworded(cell.source, network.noun)

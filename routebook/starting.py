@@ -1,7 +1,22 @@
-"""The notes that tell a course's instructor and students how to start."""
+"""The notes that tell a reader in JupyterLab, an instructor and students how to start."""
 
 from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
 from typing import Any
+
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from lib.core import replacing
+from routebook.contents import KERNEL, TITLE, Page, as_text, numbered
+
+CONTENTS = "contents.ipynb"
+
+_WORK = """\
+Open a chapter, and run its cells from the top with Shift+Enter. In an exercise, replace `...` with
+your answer, and run the folded check below it. A click opens any folded cell. Set `size = "quick"`
+in the first cell for a faster and rougher run. The very first run is slow, while the library
+compiles itself."""
 
 _INSTALL = """## Install, once
 
@@ -27,15 +42,34 @@ each exercise, choose *Kernel > Restart Kernel and Run All Cells*, save, and han
 """
 
 
+def write_contents(root: Path, toc: Mapping[str, Any], pages: list[Page]) -> None:
+    """Write the notebook on which JupyterLab opens, with the chapters numbered as in the site."""
+    by_name, numbers = {page.name: page for page in pages}, count(1)
+
+    def item(name: str, mark: str) -> list[str]:
+        page = by_name[name]
+        is_text = "```{eval-rst}" not in page.text  # or only Sphinx can fill it in
+        return [f"{mark} [{TITLE.findall(page.text)[0]}]({page.file})"] * is_text
+
+    lines = ["# Contents", "", _WORK, "", *item(toc["root"], "Begin at the front page:")]
+    for part in toc["parts"]:
+        items = []
+        for chapter in part["chapters"]:
+            items += item(chapter["file"], f"{next(numbers)}." if part.get("numbered") else "-")
+            for section in chapter.get("sections", []):
+                items += item(section["file"], "    -")
+        lines += ["", f"## {part['caption']}", "", *dict.fromkeys(items)]
+    notebook = new_notebook(cells=[new_markdown_cell("\n".join(lines))], metadata=KERNEL)
+    replacing.write(root / "book" / CONTENTS, as_text(numbered(notebook)))
+
+
 def for_students(chapters: Mapping[str, str]) -> str:
     """How to work through the chapters, which are given as each file's title."""
     contents = "\n".join(f"- [{file[:2]}. {title}]({file})" for file, title in chapters.items())
     return f"""# Roads and Routes: start here
 
 {_INSTALL}
-Open a chapter, and run its cells from the top with Shift+Enter. In an exercise, replace `...` with
-your answer, and run the check below it. Set `size = "quick"` in the first cell for a faster and
-rougher run. The very first run is slow, while the library compiles itself.
+{_WORK}
 
 ## Chapters
 

@@ -39,6 +39,28 @@ jobs:
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _build/html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: notebooks
+          path: _build/html/notebooks
+
+  # Colab opens only notebooks that are on GitHub, and needs those with the install cell.
+  notebooks:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: git switch --orphan notebooks
+      - uses: actions/download-artifact@v4
+        with:
+          name: notebooks
+      - run: |
+          git add .
+          git -c user.name=github-actions -c user.email=actions@github.com \
+            commit --message "Publish the notebooks of $GITHUB_SHA"
+          git push --force origin notebooks
 
   publish:
     needs: build

@@ -1,12 +1,8 @@
-// What the theme leaves undone: solutions' titles, search, wide boxes and small figures.
+// What the theme leaves undone: search, wide boxes and small figures.
 
 document.addEventListener("DOMContentLoaded", async () => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-  // The whole title opens a solution. Its link led only to the exercise just above.
-  for (const link of all(".solution.dropdown > .admonition-title a"))
-    link.replaceWith(link.textContent);
 
   // A page on the disk may not read the others for excerpts. Elsewhere, quote only their prose.
   if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;

@@ -35,6 +35,8 @@ class Finding:
     """The least and the most that the share of passing cases may be."""
     ours: "Finding | None" = None
     """The same claim, tested on our own terms."""
+    title: str = ""
+    """That of the page."""
 
 
 def judge(
@@ -130,8 +132,16 @@ def findings(executed: Path) -> list[Finding]:
                 if KEY in output.get("metadata", {}):
                     one = Finding(**output.metadata[KEY])
                     ours = output.metadata[KEY].get("ours")
-                    found.append(replace(one, page=page, ours=Finding(**ours) if ours else None))
+                    one = replace(one, page=page, title=notebooks[path].metadata.get("title", page))
+                    found.append(replace(one, ours=Finding(**ours) if ours else None))
     return found
+
+
+def unrun(executed: Path) -> list[str]:
+    """The pages of the book that a build into this folder has yet to run."""
+    files = sorted(executed.rglob("*.ipynb"), key=lambda path: path.stat().st_mtime)
+    book = nbformat.read(files[-1], 4).metadata.get("book", []) if files else []
+    return [page for page in book if not (executed / f"{page}.ipynb").is_file()]
 
 
 def _weigh(checks: Iterable[object], sampled: bool) -> tuple[str, str, tuple[float, float]]:

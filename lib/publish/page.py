@@ -24,7 +24,7 @@ from lib.drawing import web
 from lib.drawing.explorer import Explorer
 from lib.inference import Verdict
 from lib.publish.exercises import check
-from lib.publish.ledger import Finding, exceeds, findings, judge, overall
+from lib.publish.ledger import Finding, exceeds, findings, judge, overall, unrun
 from lib.publish.pictures import embedded
 from lib.publish.slider import slider
 
@@ -43,6 +43,7 @@ __all__ = [
     "show",
     "slider",
     "table",
+    "unrun",
 ]
 
 T = TypeVar("T")

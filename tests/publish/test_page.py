@@ -21,6 +21,16 @@ def shown(monkeypatch):
         (..., 1, "blank"),
         (0.1 + 0.2, 0.3, "right"),
         (0.31, 0.3, "wrong"),
+        (0.043, 0.04268, "right"),
+        (0.004, 0.00427, "right"),
+        (0.43, 0.4268, "right"),
+        (0.4, 0.4268, "wrong"),
+        (0.426, 0.4268, "wrong"),
+        (0, 0.0004, "wrong"),
+        (-12_300, -12_345.6, "right"),
+        (12_300, 12_345, "wrong"),  # a count is exact
+        (2, 1.96, "wrong"),
+        ((2, 0.33), (2, 1 / 3), "right"),
         ([1, 1], 1, "wrong"),
         ("one", 1, "wrong"),
         (["a"], ["a"], "right"),
@@ -32,6 +42,12 @@ def test_a_check_gives_the_hint_only_for_a_wrong_answer(shown, answer, expected,
     ((text, metadata),) = shown
     assert metadata == {exercises.KEY: outcome}
     assert ("Think again." in text.data) == (outcome == "wrong")
+
+
+def test_a_number_rounded_too_far_is_told_so(shown):
+    page.check(1.3, 1.274, hint="")
+    page.check(1.4, 1.274, hint="")
+    assert ["more digits" in text.data for text, _ in shown] == [True, False]
 
 
 def judged(shown, **how):
@@ -102,6 +118,11 @@ def test_findings_reach_the_ledger_in_the_order_of_the_book(shown, tmp_path):
         nbformat.write(notebook, tmp_path / f"{name}.ipynb")
     found = [(one.page, one.verdict, one.ours.verdict) for one in page.findings(tmp_path)]
     assert found == [(name, "partly", "does not hold") for name in "ba"]
+
+
+def test_the_ledger_knows_which_pages_have_not_run(tmp_path):
+    nbformat.write(nbformat.v4.new_notebook(metadata={"book": ["a", "b"]}), tmp_path / "a.ipynb")
+    assert page.unrun(tmp_path) == ["b"]
 
 
 def test_users_text_stays_text(shown):

@@ -17,20 +17,29 @@ from PIL import Image
 from lib import airlines, benchmark, highways, style
 from lib.core.locations import ROOT
 from lib.publish import ledger
-from routebook import contents, printing
-from routebook.build import build
+from routebook import build, contents, printing
 from routebook.course import course
 from routebook.records import Handouts
+from routebook.render import LEDGER
+from routebook.solutions import by_solution, lifted
+from tests.routebook.mistakes import MISTAKES, trying
 
 pytestmark = pytest.mark.xdist_group("book")
 
 PAGES = contents.contents(ROOT)[1]
-DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 375, "height": 740}
+DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return build(ROOT, tmp_path_factory.mktemp("build"), size="quick")
+    """The build also holds that each chapter runs untouched, and that each mistake is refused."""
+
+    def with_mistakes(settings, cwd, page, execute, run=build._run):
+        return run(settings, cwd, page, trying(MISTAKES.get(page.name), execute))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "_run", with_mistakes)
+        return build.build(ROOT, tmp_path_factory.mktemp("build"), size="quick")
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +63,14 @@ def path_of(url):
     return Path(url2pathname(urlsplit(url).path))
 
 
-def test_every_pair_is_in_step_and_free_of_outputs():
-    for source in {source for page in PAGES if page.is_notebook for source in page.sources}:
-        assert contents.in_step(source), source
-        twin = nbformat.read(source.with_suffix(".ipynb"), as_version=4)
-        assert not any(cell.get("outputs") for cell in twin.cells), source
+def test_each_solution_shows_its_answer_and_no_output_is_myst(site):
+    for page in (page for page in PAGES if page.is_notebook):
+        ran = nbformat.read(site.parent / "executed" / f"{page.name}.ipynb", as_version=4)
+        for cells in (cells for solution, cells in by_solution(ran) if solution):
+            code = [cell for cell in cells if cell.cell_type == "code"]
+            assert not code or any(cell.outputs for cell in code), code[0].source
+        for output in (output for cell in ran.cells for output in cell.get("outputs", [])):
+            assert not re.search(r"\{[a-z:]+\}`", output.get("data", {}).get("text/markdown", ""))
 
 
 def test_the_ledger_lists_every_finding_of_this_build(site):
@@ -78,7 +90,9 @@ def test_chapters_import_only_names_that_the_reference_lists(site):
     reference = (site / "reference" / "api.html").read_text("utf-8")
     listed = set(re.findall(r'id="(?:module-)?((?:lib|routebook)[\w.]*)"', reference))
     for source in (ROOT / "book").rglob("*.md"):
-        cells = contents.read(source).cells if "kernelspec" in source.read_text("utf-8") else []
+        cells = (
+            lifted(contents.read(source)).cells if "kernelspec" in source.read_text("utf-8") else []
+        )
         plain = TransformerManager().transform_cell  # for magics
         code = ast.parse("\n".join(plain(c.source) for c in cells if c.cell_type == "code"))
         imported = {
@@ -166,13 +180,13 @@ def numbered(text):
     ],
 )
 def test_every_part_of_a_paper_links_to_a_page_that_names_it(paper, counts):
-    by_label = {page.label: page.text for page in PAGES}
-    section = by_label["ledger-coverage"].split(f"## The {paper} paper")[1].split("\n## ")[0]
-    rows = re.findall(r"^\| (.*?) \|.*\{ref\}`(.*)` \|$", section, re.MULTILINE)
+    texts = {page.file: page.text for page in PAGES}
+    section = texts["ledger/coverage.md"].split(f"## The {paper} paper")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (.*?) \|.*\]\(\.\./(.*)\) \|$", section, re.MULTILINE)
     everything = {(kind, n + 1) for kind, count in counts.items() for n in range(count)}
     assert numbered(" ".join(item for item, _ in rows)) == everything
-    for item, label in rows:
-        assert numbered(item) <= numbered(by_label[label]), item
+    for item, file in rows:
+        assert numbered(item) <= numbered(texts[file]), item
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -203,7 +217,9 @@ def test_a_page_reads_offline_on_a_desktop_and_a_phone(site, tab, page):
         assert path_of(link).is_file(), link
         if anchor := unquote(urlsplit(link).fragment):
             assert f'id="{anchor}"' in path_of(link).read_text("utf-8"), link
-    assert tab.locator("p.size a[download]").count() == page.is_notebook
+    assert tab.locator("p.size a[download]").count() == (page.is_notebook and page.name != LEDGER)
+    each("article details", "e.open = true")
+    assert not any(each("article pre", "e.scrollWidth > e.clientWidth && e.innerText"))
     for size in (DESKTOP, PHONE):
         tab.set_viewport_size(size)
         assert tab.evaluate("document.documentElement.scrollWidth") <= size["width"]
@@ -223,14 +239,12 @@ def test_sliders_work_by_keyboard(site, tab):
 
 
 def test_a_solution_is_folded_until_asked_for(site, tab):
-    from playwright.sync_api import expect
-
     tab.goto((site / "highways" / "distance.html").as_uri())
-    solution = tab.locator("div.solution").first
-    expect(solution).to_have_class(re.compile("toggle-hidden"))
-    solution.locator("button").first.click()
-    expect(solution).not_to_have_class(re.compile("toggle-hidden"))
-    expect(solution.locator(".cell_output")).to_be_visible()
+    solution = tab.locator("details.solution").last
+    assert solution.locator(".cell_output").is_hidden()
+    solution.locator("summary").click()
+    assert solution.locator(".cell_output").is_visible()
+    assert tab.locator("details.solution :is(h2, h3)").count() == 0
 
 
 def test_the_menu_opens_on_a_phone(site, tab):

@@ -25,22 +25,18 @@ PAINTED = "[...document.querySelectorAll('network-map')].some(map => map.busy ==
 
 TOC = "{format: jb-book, root: index, parts: [{caption: Part, chapters: [file: part/maps]}]}"
 CHAPTER = rf"""---
-kernelspec:
-  display_name: Python 3
-  language: python
-  name: python3
+jupyter:
+  kernelspec: {{display_name: Python 3, name: python3}}
 ---
 
 # Maps
 
-```{{code-cell}} ipython3
-:tags: [parameters]
+```python tags=["parameters"]
 size = "standard"
 country = "brazil"
 ```
 
-```{{code-cell}} ipython3
-:tags: [hide-input]
+```python tags=["hide-input"]
 import pandas as pd
 from lib import highways, style
 from lib.publish.page import show, slider, table
@@ -52,12 +48,11 @@ roads = highways.HighwayNetwork(cities, roads.edges)
 show(roads.explore(beside=roads.with_edges(roads.edges[:9])), "Two maps.", alt="Some roads.")
 ```
 
-```{{code-cell}} ipython3
+```python
 roads.explore()
 ```
 
-```{{code-cell}} ipython3
-:tags: [hide-input]
+```python tags=["hide-input"]
 table(pd.DataFrame(123456.0, ["first row", "second row"], [f"column {{k}}" for k in range(7)]))
 slider({{word: style.panels([word])[0] for word in ("one", "two")}}, "Frames.", alt="Axes.")
 ```
@@ -66,19 +61,18 @@ $$
 a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + q
 $$
 
-```{{exercise}} Think
-:label: think
-Why?
-```
+## Exercises
 
-```{{solution-start}} think
-:class: dropdown
-```
+### Exercise 1: Think (warm-up)
+
+Why?
+
+<details>
+<summary>Solution</summary>
 
 Because of the hills.
 
-```{{solution-end}}
-```
+</details>
 """
 
 
@@ -86,7 +80,6 @@ Because of the hills.
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("book")
     shutil.copytree(ROOT / "book" / "_static", root / "book" / "_static")
-    shutil.copy(ROOT / "book" / "references.bib", root / "book")
     shutil.copy(ROOT / "_config.yml", root)
     (root / "_toc.yml").write_text(TOC, encoding="utf-8")
     (root / "book" / "index.md").write_text("# No maps here\n", encoding="utf-8")
@@ -265,11 +258,21 @@ def test_on_paper_a_map_is_its_still_picture_and_solutions_come_last(chromium, s
 
 def test_every_word_of_a_solutions_title_opens_and_shuts_it(chromium, site, tab):
     tab.goto((site / "part" / "maps.html").as_uri())
-    title = tab.locator(".solution > .admonition-title")
+    title = tab.locator(".solution > summary")
     for x, folded in ((170, False), (60, True), (170, False)):
         title.click(position={"x": x, "y": 15})
-        assert ("toggle-hidden" in tab.locator("div.solution").get_attribute("class")) == folded
-    assert "Exercise" in title.text_content() and "#" not in tab.url
+        assert tab.get_by_text("Because of the hills").is_hidden() == folded
+    assert title.text_content() == "Solution to exercise 1" and "#" not in tab.url
+
+
+def test_a_site_on_the_disk_saves_its_notebook_as_a_file(chromium, site, tab):
+    tab.goto((site / "part" / "maps.html").as_uri())
+    with tab.expect_download() as saved:
+        tab.get_by_role("link", name="Notebook").click()
+    assert saved.value.suggested_filename == "part-maps.ipynb"
+    _, install, parameters, *_, solution = nbformat.read(saved.value.path(), as_version=4).cells
+    assert "%pip install" in install.source and 'country = "portugal"' in parameters.source
+    assert "<details>" in solution.source
 
 
 def test_on_a_phone_what_scrolls_says_so_and_keeps_its_row_labels(chromium, site, tab):
@@ -332,8 +335,8 @@ def test_firefox_draws_the_map_opens_the_solution_and_marks_what_scrolls(site, t
         until(PAINTED)
         Wait(firefox, 20).until(shows_the_sea)
         until("document.querySelector('.sheet.scrolls .row-label') !== null")
-        firefox.find_element("css selector", ".solution > .admonition-title").click()
-        until("!document.querySelector('div.solution').matches('.toggle-hidden')")
+        firefox.find_element("css selector", ".solution > summary").click()
+        until("document.querySelector('.solution').open")
     finally:
         firefox.cleanup()
 

@@ -1,5 +1,6 @@
 """The build itself, on a book of two small chapters."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -12,15 +13,26 @@ from lib.core.locations import ROOT
 from routebook import build, contents
 from routebook.cli import main
 from routebook.execute import execute, with_parameters
+from tests.routebook.mistakes import trying
 
 pytestmark = pytest.mark.xdist_group("small book")
 
-HEAD = "---\nkernelspec:\n  display_name: Python 3\n  language: python\n  name: python3\n---\n\n"
+HEAD = "---\njupyter:\n  kernelspec: {display_name: Python 3, name: python3}\n---\n\n"
 TOC = "{format: jb-book, root: index, parts: [{caption: Part, chapters: [file: part/two]}]}"
 
 
 def cell(source, tag=""):
-    return f"```{{code-cell}} ipython3\n{f':tags: [{tag}]' if tag else ''}\n{source}\n```\n\n"
+    return f"```python{f' tags=[{json.dumps(tag)}]' if tag else ''}\n{source}\n```\n\n"
+
+
+def exercise(check, solution="x = 2\nprint('twice', 'one')"):
+    return (
+        "## Exercises\n\n### Exercise 1: Think (warm-up)\n\nAs in [the first](../index.ipynb).\n\n"
+        + cell("from lib.publish.exercises import check\nx = ...", "blank")
+        + cell(check, "check")
+        + "<!-- #region -->\n<details>\n<summary>Solution</summary>\n\n"
+        + f"{cell(solution)}</details>\n<!-- #endregion -->\n"
+    )
 
 
 def chapter(title, *cells):
@@ -42,7 +54,6 @@ def built(tmp_path_factory):
     (root / "_toc.yml").write_text(TOC, encoding="utf-8")
     write(root, "index", chapter("One", cell("print('ran in', country)")))
     write(root, "part/two", chapter("Two", cell("print('first', 'draft')")))
-    shutil.copy(ROOT / "book" / "references.bib", root / "book")
     build.build(root, root / "_build", size="quick", country="england")
     return root
 
@@ -67,26 +78,29 @@ def test_a_page_shows_the_values_that_ran(built):
 
 
 def test_one_chapter_is_rebuilt_alone(book):
-    write(
-        book,
-        "part/two",
-        chapter(
-            "Two", cell("print('second', 'draft')"), "```{exercise} Think\n:label: a\nWhy?\n```\n"
-        ),
-    )
+    asked = exercise("check(x, 2, hint='Double it.')")
+    write(book, "part/two", chapter("Two", cell("print('second', 'draft')"), asked))
     assert main(["build", "two", "--repository", "https://github.com/some/where"]) == 0
     assert "second draft" in text(book, "part/two")
     assert "ran at standard size" in text(book, "part/two")
     assert "ran at quick size" in text(book, "index")
     source = (book / "_build/html/part/two.html").read_text("utf-8")
     assert "mybinder.org/v2/gh/some/where/HEAD?labpath=book/part/two.ipynb" in source
+    assert "colab.research.google.com/github/some/where/blob/notebooks/part-two.ipynb" in source
+    assert 'href="../index.html">the first' in source
+    assert "twice one" in source and "Double it" not in source
+    opening, install, *rest = nbformat.read(book / "_build/html/notebooks/part-two.ipynb", 4).cells
+    assert opening.source == "# Two" and "git+https://github.com/some/where" in install.source
+    assert "(https://github.com/some/where/blob/HEAD/book/index.ipynb)" in rest[2].source
+    assert [one.metadata.get("tags") for one in rest[3:]] == [["blank"], ["check"], None]
 
 
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
         (cell("1 / 0"), "part/two: a cell failed with ZeroDivisionError"),
-        ("{ref}`nowhere`", "part/two.*nowhere"),
+        ("[Away](nowhere.ipynb)", "part/two.*nowhere"),
+        ("![A picture](nowhere.png)", "part/two.*nowhere"),
     ],
 )
 def test_a_failure_names_its_chapter_and_keeps_the_site(book, capsys, fault, message):
@@ -129,7 +143,7 @@ def test_a_wrong_name_fails_before_anything_runs(book, capsys, arguments, messag
 
 def notebook(*cells):
     made = [nbformat.v4.new_code_cell(source, metadata={"tags": [tag]}) for tag, source in cells]
-    return nbformat.v4.new_notebook(cells=made, metadata=contents.NOTEBOOK_METADATA)
+    return nbformat.v4.new_notebook(cells=made, metadata=contents.KERNEL)
 
 
 def test_parameters_are_checked_and_stay_literal():
@@ -142,17 +156,25 @@ def test_parameters_are_checked_and_stay_literal():
         with_parameters(source, {"titel": "x"})
 
 
-def test_a_check_that_passes_the_mistake_fails_the_build(tmp_path):
-    lenient = notebook(
-        ("parameters", "size = 'quick'"),
-        ("setup", "from lib.publish.exercises import check"),
-        ("blank", "x = ..."),
-        ("mistake", "x = 3"),
-        ("solution", "x = 2"),
-        ("check", "check(x, lambda x: x > 1, hint='')"),
-    )
-    with pytest.raises(ValueError, match="after the mistake, this check says"):
-        execute(lenient, {}, tmp_path)
+@pytest.mark.parametrize(
+    ("check", "solution", "message"),
+    [
+        ("check(2, 2, hint='')", "x = 2", "before the solution, this check says {'right'}"),
+        ("check(x, 2, hint='')", "x = 3", "after the solution, this check says {'wrong'}"),
+        ("check(x, y, hint='')", "x = y = 2", "NameError"),
+        ("x == 2", "x = 2", "this check says nothing"),
+    ],
+)
+def test_an_unsound_exercise_fails_the_build(tmp_path, check, solution, message):
+    write(tmp_path, "two", chapter("Two", exercise(check, solution)))
+    with pytest.raises(ValueError, match=message):
+        execute(contents.read(tmp_path / "book" / "two.md"), {}, tmp_path)
+
+
+def test_the_tests_notice_a_check_that_passes_a_mistake(tmp_path):
+    write(tmp_path, "two", chapter("Two", exercise("check(x, lambda x: x > 1, hint='')")))
+    with pytest.raises(AssertionError, match="x = 3"):
+        trying({"Think": "x = 3"}, execute)(contents.read(tmp_path / "book/two.md"), {}, tmp_path)
 
 
 def test_a_second_build_is_refused_while_one_runs(book, capsys):

@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -12,6 +10,7 @@ from routebook import assignments, contents
 from routebook.cli import main
 from routebook.execute import declared
 from routebook.records import Handouts
+from routebook.solutions import lifted
 
 pytestmark = pytest.mark.xdist_group("course")
 
@@ -33,54 +32,28 @@ def read(path):
     return nbformat.read(path, as_version=4)
 
 
-def test_there_are_at_least_seventy_exercises_each_with_a_level_and_a_solution():
-    text = "".join(page.text for page in CHAPTERS)
-    labels = re.findall(
-        r"```\{exercise\}.*\n:label: (\S+)\n:class: (?:warm-up|practice|project)\n", text
-    )
-    assert len(labels) == text.count("```{exercise}") >= 70
-    assert re.findall(r"```\{solution-start\} (\S+)\n:class: dropdown", text) == labels
-
-
-def test_no_myst_is_left_and_every_link_leads_somewhere(course):
+def test_every_link_leads_somewhere_and_the_works_cited_are_listed(course):
     for path in course.glob("*/*.ipynb"):
         text = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-        assert not re.search(
-            r"```\{|\{[a-z:]+\}`|^\(.*\)=$|^:\w+:|<newblock>", text, re.MULTILINE
-        ), path.name
         for link in re.findall(r"\]\(([^):]+)\)", text):
             assert (path.parent / link).is_file(), (path.name, link)
+    (path,) = course.glob("student/*-distance.ipynb")
+    assert "Routing of multipoint connections" in read(path).cells[-1].source
 
 
 def test_students_get_blanks_and_checks_but_no_solutions(course):
     for page, path in zip(CHAPTERS, sorted(course.glob("student/*.ipynb")), strict=True):
         cells = read(path).cells
-        assert not any(cell.get("outputs") or contents.tagged(cell, "mistake") for cell in cells)
-        assert sum(contents.tagged(cell, "blank") for cell in cells) == page.text.count(
-            ":tags: [blank]"
+        assert not any(cell.get("outputs") for cell in cells)
+        for tag in ("blank", "check"):
+            assert sum(contents.tagged(c, tag) for c in cells) == page.text.count(f'["{tag}"]')
+        assert all(c.metadata.jupyter.source_hidden for c in cells if contents.tagged(c, "check"))
+        given = "\n".join(cell.source for cell in cells)
+        assert given.count("*Your answer:*") + page.text.count('["blank"]') == given.count(
+            "### Exercise"
         )
-        assert sum(contents.tagged(cell, "check") for cell in cells) == page.text.count(
-            ":tags: [check]"
-        )
-        given = {cell.source.strip() for cell in cells}
-        for solution in re.findall(r"(?s)\{solution-start\}(.*?)\{solution-end\}", page.text):
-            code = re.findall(r"(?s)\{code-cell\} ipython3\n(?!:tags)(.*?)\n```", solution)
-            assert given.isdisjoint(source.strip() for source in code), page.name
-
-
-def test_no_student_notebook_uses_a_name_that_only_a_solution_defines(course):
-    command = [
-        sys.executable,
-        "-m",
-        "ruff",
-        "check",
-        "--isolated",
-        "--no-cache",
-        "--select",
-        "F821",
-    ]
-    done = subprocess.run([*command, course / "student"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+        solutions = [c for c in lifted(page.notebook()).cells if contents.tagged(c, "solution")]
+        assert solutions and not any(cell.source in given for cell in solutions), page.name
 
 
 def test_a_student_notebook_runs_before_anything_is_filled_in(course):

@@ -21,7 +21,7 @@ from routebook.execute import execute, side_by_side
 def notebook(source):
     parameters = nbformat.v4.new_code_cell("size = 'quick'", metadata={"tags": ["parameters"]})
     cells = [parameters, nbformat.v4.new_code_cell(source)]
-    return nbformat.v4.new_notebook(cells=cells, metadata=contents.NOTEBOOK_METADATA)
+    return nbformat.v4.new_notebook(cells=cells, metadata=contents.KERNEL)
 
 
 def printed(source, cwd):
