@@ -14,10 +14,11 @@ from routebook.solutions import by_solution, lifted
 BIBLIOGRAPHY = "reference/bibliography"
 
 _ENTRY = re.compile(r'^- <a id="([\w-]+)"></a>(.*(?:\n  .*)*)', re.MULTILINE)
+_OWN_COPY = '"roads-and-routes/"  # change this to the folder of your copy of the project'
 _INSTALL = """# Installs the book's library if need be. Restart the kernel if you are asked to.
 from importlib.util import find_spec
 
-project = "{project}"{remark}
+project = {project}
 if not find_spec("routebook"):
     %pip install --quiet "{{project}}"
 """
@@ -62,14 +63,9 @@ class Editions:
 
     def download(self, name: str, chapter: NotebookNode, repository: str) -> NotebookNode:
         """The source, with a cell under its opening text that installs the library."""
-        project, remark = f"git+https://github.com/{repository}", ""
-        if not repository:
-            project, remark = (
-                "roads-and-routes/",
-                "  # change to the folder of your copy of the project",
-            )
+        project = f'"git+https://github.com/{repository}"' if repository else _OWN_COPY
         cells = copy.deepcopy(chapter.cells)
-        cells.insert(1, new_code_cell(_INSTALL.format(project=project, remark=remark).strip()))
+        cells.insert(1, new_code_cell(_INSTALL.format(project=project).strip()))
         notebook = self._notebook(name, cells)
         for cell in notebook.cells:
             if "jupyter" in cell.metadata:
@@ -78,9 +74,8 @@ class Editions:
 
     def text(self, name: str, text: str) -> str:
         """A page of plain Markdown."""
-        return "\n\n".join(
-            cell.source for cell in self._notebook(name, [new_markdown_cell(text)]).cells
-        )
+        cells = self._notebook(name, [new_markdown_cell(text)]).cells
+        return "\n\n".join(cell.source for cell in cells)
 
     def _notebook(self, name: str, cells: list[NotebookNode]) -> NotebookNode:
         cited = set()

@@ -130,9 +130,8 @@ def _fold_solutions(notebook: NotebookNode) -> None:
     numbers = count(1)
     for solution, run in by_solution(notebook):
         if solution:
-            lid = (
-                f'<details class="solution"><summary>Solution to exercise {next(numbers)}</summary>'
-            )
+            title = f"<summary>Solution to exercise {next(numbers)}</summary>"
+            lid = f'<details class="solution">{title}'
             cells += [new_markdown_cell(lid), *run, new_markdown_cell("</details>")]
         else:
             cells += [cell for cell in run if not tagged(cell, "blank", "check")]
