@@ -46,6 +46,7 @@ _MODELS = {
     "rewire": ("#8C6D31", "X"),
     "gravity": ("#88AACC", "8"),
     "market": ("#332288", "D"),
+    "market_on": ("#332288", "d"),
 }
 
 _OWN_FONT = font_manager.findfont("DejaVu Sans")

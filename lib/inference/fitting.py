@@ -91,9 +91,11 @@ class Fit:
         free = self.network.family.recipe(self.model, self.network).free if self.read_off else {}
         if lacking := [name for name in self.read_off if name not in free]:
             raise ValueError(f"{lacking[0]} has no range in the free ranges of the model's recipe.")
+        # On even scales: one that a recipe stretched around its guess would narrow the intervals.
+        ranges = self.search.ranges if self.search else {}
         experiment = intervals.Experiment(
             grow=partial(self._grow, **self.parameters),
-            searched=self.search.ranges if self.search else {},
+            searched={name: Range(r.low, r.high, r.log) for name, r in ranges.items()},
             read_off={name: free[name] for name in self.read_off},
             yardstick=self.yardstick,
             real=self.yardstick(self.network),

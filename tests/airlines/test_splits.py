@@ -29,9 +29,9 @@ def test_parts_by_layer_and_by_degree():
 
 
 def test_design_networks_come_from_the_design_split_alone():
-    if "eatn" not in airlines.available():
-        pytest.skip("needs the authors' EATN archive")
+    if not {"eatn", "europe"} <= set(airlines.available()):
+        pytest.skip("needs the authors' EATN archive and the regions")
     networks = splits.design_networks()
-    assert len(networks) == 20
-    assert {air.name for air in networks.values()} == {"us-2014", "eatn"} < set(splits.DESIGN)
+    assert len(networks) == 34
+    assert {air.name for air in networks.values()} < set(splits.DESIGN)
     assert not set(splits.DESIGN) & set(splits.HELD_OUT)

@@ -1,11 +1,14 @@
 """Intervals cover the truth. ``benchmarks.coverage`` runs the same games at length."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from lib import airlines, highways, inference
+from lib.airlines.models.market_recipe import SEARCHED
 from lib.inference import Family, Range
 
 
@@ -65,3 +68,9 @@ def test_an_errors_interval_includes_the_luck_of_the_fit():
     )
     # A search on 4 replicas misses by 1%, where 400 replicas know their mean to 0.1%.
     assert (rows["error_high"] - rows["error_low"]).median() > 0.008
+
+
+def test_a_first_guess_does_not_narrow_an_interval():
+    fit = inference.fit(airlines.market(40, 150, 4, seed=1), "market", budget=80, seed=1)
+    even = replace(fit, search=replace(fit.search, ranges=SEARCHED))
+    assert fit.intervals(replicas=300, seed=1).equals(even.intervals(replicas=300, seed=1))
