@@ -151,7 +151,8 @@ def execute(
         except RuntimeError:
             raise kernels.cannot_start(private, "it did not answer") from None
     ran = [cell for cell in done.cells if not tagged(cell, "injected-parameters")]
-    _verify_checks(ran[:untouched], "blank", "before the solution")
+    if all("..." in cell.source for cell in cells if tagged(cell, "blank")):  # none is answered
+        _verify_checks(ran[:untouched], "blank", "before the solution")
     _verify_checks(ran[untouched:], "right", "after the solution")
     done.cells = [cell for _, cell in sorted(dict(zip(places, ran, strict=True)).items())]
     done.metadata.papermill = {"duration": done.metadata.papermill.duration}

@@ -171,6 +171,13 @@ def test_an_unsound_exercise_fails_the_build(tmp_path, check, solution, message)
         execute(contents.read(tmp_path / "book" / "two.md"), {}, tmp_path)
 
 
+def test_a_chapter_in_which_a_reader_has_saved_an_answer_still_builds(tmp_path):
+    answered = exercise("check(x, 2, hint='')").replace("x = ...", "x = 3")
+    write(tmp_path, "two", chapter("Two", answered))
+    done = execute(contents.read(tmp_path / "book" / "two.md"), {}, tmp_path)
+    assert done.cells[-1].outputs[0].data["text/markdown"] == "**✓ Right.**"
+
+
 def test_the_tests_notice_a_check_that_passes_a_mistake(tmp_path):
     write(tmp_path, "two", chapter("Two", exercise("check(x, lambda x: x > 1, hint='')")))
     with pytest.raises(AssertionError, match="x = 3"):

@@ -69,6 +69,7 @@ def test_each_exercise_has_its_number_a_level_and_one_folded_solution():
             parts = re.findall('"blank"|"check"|<summary>Solution', text)
             assert parts[:-1] in ([], ['"blank"', '"check"']) and "Solution" in parts[-1], text
             total += 1
+        assert all("..." in c.source for c in page.notebook().cells if tagged(c, "blank"))
     assert total >= 70
 
 
