@@ -13,6 +13,7 @@ from lib import airlines, highways
 from lib.core.arguments import count
 from lib.core.locations import BOOK
 from lib.core.sizes import check_size
+from lib.core.words import Noun
 from lib.formats import read_network
 from routebook.records import ReportFolder
 
@@ -27,6 +28,8 @@ def report(
     out: str | PathLike[str],
     *,
     title: str = "",
+    places: str = "",
+    links: str = "",
     family: str | None = None,
     size: str = "standard",
     seed: int = 1,
@@ -44,6 +47,9 @@ def report(
         Only the unchanged files of an earlier report are replaced, and only on success.
     title, size, seed
         The notebook's parameters.
+    places, links
+        What to call them, such as ``"stations"``, or ``"quay,quays"`` to give both forms. By
+        default, what the files call them.
     family, **reading
         Passed to the reader.
     progress
@@ -51,6 +57,8 @@ def report(
     """
     check_size(size)
     seed, out = count("seed", seed, least=0), Path(out)
+    for word in filter(None, (places, links)):
+        Noun.of(word)  # so that a wrong one is refused now
 
     def tell(text: str) -> None:
         if progress:
@@ -66,7 +74,6 @@ def report(
     for fate, rows in network.accounting.items():
         tell(f"{rows:>11,} {fate}")
 
-    from lib.publish.wording import reworded
     from routebook import contents, report_page  # slow to import, so after any refusal
     from routebook.execute import execute
 
@@ -78,11 +85,8 @@ def report(
         folder.check_free([file.name for file in stage.iterdir()])
         parameters = {"size": size, "seed": seed, "network": source, "title": title}
         parameters |= {"tables": TABLES, "accounting": network.accounting}
-        parameters |= {"reading": network.reading}
+        parameters |= {"reading": network.reading, "places": places, "links": links}
         notebook = contents.read(BOOK / "reports" / f"{family}.md")
-        if isinstance(network, airlines.Multiplex):
-            for cell in notebook.cells:
-                cell.source = reworded(cell.source, network.noun)
         tell("Running the analysis")
         try:
             notebook = execute(notebook, parameters, stage, progress=progress)

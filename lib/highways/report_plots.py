@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from lib import style
+from lib.core.words import ROADS, Words
 from lib.highways.network import HighwayNetwork
 
 
@@ -27,7 +28,7 @@ def diagram(network: HighwayNetwork, seed: int) -> Axes:
     return ax
 
 
-def distributions(networks: Mapping[str, HighwayNetwork]) -> Figure:
+def distributions(networks: Mapping[str, HighwayNetwork], words: Words = ROADS) -> Figure:
     """The degrees and, given positions, the road lengths of networks keyed by model."""
     located = networks["real"].geometry.located
     figure, axes = style.panels(1 + located, height=3.1)
@@ -37,10 +38,11 @@ def distributions(networks: Mapping[str, HighwayNetwork]) -> Figure:
         axes[0].plot(shares, color=color, marker=marker, label=style.label(model))
         if located and network.n_edges:
             axes[1].ecdf(network.lengths, color=color)
-    axes[0].set(xlabel="Roads at a city", ylabel="Cities (%)", ylim=0)
+    place, link, _ = words
+    axes[0].set(xlabel=f"{link.heading} per {place.one}", ylabel=f"{place.heading} (%)", ylim=0)
     axes[0].locator_params(axis="x", integer=True)
     if located:
-        axes[1].set(xlabel="Length (km)", ylabel="Share of roads up to that length", xlim=0)
+        axes[1].set(xlabel="Length (km)", ylabel="Share up to that length", xlim=0)
     if len(networks) > 1:
         style.legend(figure)
     return figure

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lib.core.arguments import Seed, count, number, whole_seed
+from lib.core.arguments import Refusal, Seed, count, number, whole_seed
 from lib.inference import outcomes, resampling, scores
 from lib.inference.classifying import Classifier
 from lib.inference.family import Network, family_of
-from lib.inference.fitting import Fit, carried_over, fit
+from lib.inference.fitting import Fit, carried_over, fit, given
 from lib.inference.goodness import AbsoluteTest, absolute_test, varies
 from lib.inference.records import Model
 from lib.inference.refitting import misfits
@@ -32,6 +32,9 @@ def compare(
     **search: Any,
 ) -> Verdict:
     """Fit each model, grow fresh replicas, test them all, and see whether one is the closest.
+
+    A model that refuses the network, as GPN does one without populations, is left out, and the
+    verdict says so. If all refuse it, the first one's ``Refusal`` is raised.
 
     Parameters
     ----------
@@ -63,44 +66,61 @@ def compare(
     search["replicas"] = search.pop("search_replicas", None)
     if search.get("fit_on") is not None:
         search["measurements"] = own
-    fits = _fits(network, family.published if models is None else models, seed, search)
-    fits = {
-        name: replace(one, measurements={**one.measurements, **own}) for name, one in fits.items()
-    }
+    entries = _entries(network, family.published if models is None else models)
 
     judged = real[real.index.isin([*family.fitting, *family.judging, *own])]
-    defined = judged.dropna()
-    ensembles = {name: one.ensemble(replicas, seed) for name, one in fits.items()}
-    rows, tests = {}, {}
-    for name, one in fits.items():
-        rows[name], test = _trial(one, defined, ensembles[name], level, seed)
+    fits, ensembles, rows, tests, refused = {}, {}, {}, {}, {}
+    for name, entry in entries.items():
+        try:
+            one = entry if isinstance(entry, Fit) else fit(network, entry, seed=seed, **search)
+            one = replace(one, name=name, measurements={**one.measurements, **own})
+            ensemble = one.ensemble(replicas, seed)
+            rows[name], test = _trial(one, judged.dropna(), ensemble, level, seed)
+        except Refusal as refusal:
+            refused[name] = refusal
+            continue
+        fits[name], ensembles[name] = one, ensemble
         if test:
             tests[name] = test
+    if not fits:
+        raise next(iter(refused.values()))
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
     table["fits"] = pd.Series([row["fits"] for row in rows.values()], table.index, object)
     table["left_out"] = ", ".join(judged.index[judged.isna()])
-    classifier = None
+    table.attrs["refused"] = {name: str(refusal) for name, refusal in refused.items()}
+    return narrowed(Verdict(table, real, fits, ensembles, tests, None, level, seed), list(fits))
+
+
+def narrowed(verdict: Verdict, names: list[str]) -> Verdict:
+    """What ``compare`` finds for some of a verdict's models, without growing replicas again."""
+    table, classifier = verdict.table.loc[names].assign(log_likelihood=np.nan), None
+    fits = {name: verdict.fits[name] for name in names}
+    ensembles = {name: verdict.ensembles[name] for name in names}
+    tests = {name: verdict.tests[name] for name in names if name in verdict.tests}
     if len(tests) == len(fits) > 1:
-        classifier = Classifier({name: rows[defined.index] for name, rows in ensembles.items()})
-        table["log_likelihood"] = classifier.log_likelihood(classifier.project(defined)).iloc[0]
-    return Verdict(table, real, fits, ensembles, tests, classifier, level, seed)
+        real = verdict.real[tests[names[0]].measurements.index]
+        classifier = Classifier({name: rows[real.index] for name, rows in ensembles.items()})
+        table["log_likelihood"] = classifier.log_likelihood(classifier.project(real)).iloc[0]
+    return replace(
+        verdict, table=table, fits=fits, ensembles=ensembles, tests=tests, classifier=classifier
+    )
 
 
-def _fits(network: Network, models: Any, seed: int, search: dict[str, Any]) -> dict[str, Fit]:
-    """Each model as a fit to ``network``, under its name. Others' fits are refused at once."""
+def _entries(network: Network, models: Any) -> dict[str, Entry]:
+    """Each model under its name. Fits made for other places are refused at once."""
     if isinstance(models, str | Fit) or callable(models):
         models = [models]
     entries = [
         carried_over(entry, network) if isinstance(entry, Fit) else entry
         for entry in (models.values() if isinstance(models, Mapping) else models)
     ]
-    made = [e if isinstance(e, Fit) else fit(network, e, seed=seed, **search) for e in entries]
-    names = list(models) if isinstance(models, Mapping) else [one.name for one in made]
+    names = [(e if isinstance(e, Fit) else given(network, e)).name for e in entries]
+    names = list(models) if isinstance(models, Mapping) else names
     if not names or len(set(names)) < len(names):
         raise ValueError(
             f"Give one or more models, each with its own name, not {names}. A dict names them."
         )
-    return {name: replace(one, name=name) for name, one in zip(names, made, strict=True)}
+    return dict(zip(names, entries, strict=True))
 
 
 def _trial(
