@@ -142,8 +142,6 @@ def _linked(text: str, page: Page, pages: list[Page]) -> str:
     def address(target: Page, anchor: str) -> str:
         return posixpath.relpath(f"/{target.name}.html", f"/{page.name}/..") + anchor
 
-    if "format_name: myst" in page.text:
-        text = re.sub(r"\{(?:ref|cite:.)\}`(.*?)(?: <.*?>)?`", r"\1", text)
     return relink(text, page.name, pages, address, strict=True)
 
 
