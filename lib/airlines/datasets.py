@@ -10,6 +10,8 @@ from lib.core import downloads
 from lib.core.locations import DATA
 
 FOLDER = DATA / "airlines"
+SHIPPED = ("us-2014", "us-2026")
+"""The networks for judging models that come with the book. Saved reports import this name."""
 
 
 def catalog(*, everything: bool = False) -> pd.DataFrame:
@@ -33,7 +35,7 @@ def available() -> list[str]:
 
 def reported() -> list[str]:
     """The available networks on which the book has a report."""
-    return [name for name in available() if name in ("us-2014", "us-2026", *archives.ARCHIVES)]
+    return [name for name in available() if name in (*SHIPPED, *archives.ARCHIVES)]
 
 
 def load(name: str) -> Multiplex:
