@@ -11,8 +11,8 @@ import pytest
 from lib import airlines, highways, inference
 from lib.core.words import Noun
 from lib.publish import page
-from lib.publish.report import Report, Travel, Trial, introduce, opening, outbreak
-from lib.publish.report.verdicts import answer, headline
+from lib.publish.sections import Report, Travel, Trial, introduce, opening, outbreak
+from lib.publish.sections.verdicts import answer, headline
 
 ENGLAND = highways.load("england")
 

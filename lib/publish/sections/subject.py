@@ -1,12 +1,13 @@
 """The network of a report, with its words, its tables, and a record of what was left out."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lib import style
+from lib import highways, style
 from lib.airlines import Multiplex
 from lib.core.sizes import check_size
 from lib.drawing.explorer import Explorer
@@ -14,7 +15,7 @@ from lib.drawing.panes import Pane
 from lib.flows.places import Network
 from lib.formats import write_table
 from lib.publish.page import literal, say, table
-from lib.publish.report.naming import names_for, words_for
+from lib.publish.sections.naming import names_for, words_for
 
 
 class Report:
@@ -61,6 +62,12 @@ class Report:
         self.layers = pd.Series({name: name for name in getattr(network, "layers", ())}, dtype=str)
         """What to call each layer."""
 
+    @cached_property
+    def cities(self) -> pd.DataFrame:
+        """The measurements of each place of a highway network."""
+        assert isinstance(self.network, highways.HighwayNetwork)
+        return highways.measure_cities(self.network)
+
     def save(self, name: str, frame: pd.DataFrame | pd.Series) -> None:
         """Write one of the tables."""
         if self._tables:
@@ -94,7 +101,12 @@ class Report:
         places = places.assign(**offered or {})
         links = pd.DataFrame(index=range(network.n_edges))
         if isinstance(network, Multiplex):
-            links["layer"] = network.routes["layer"].astype(str)
+            # A replica's layer is no likeness of the real one whose name it bears.
+            own = self.layers[list(network.layers)].to_numpy()
+            layers = network.edges[:, 0]
+            links["layer"] = (
+                own[layers] if model == "real" else [f"made-up {k + 1}" for k in layers]
+            )
         if network.located:
             links["km"] = network.lengths
         if network.weights is not None:

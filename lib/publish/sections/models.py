@@ -13,8 +13,8 @@ from lib.flows.places import Network
 from lib.inference import Refusal, Verdict
 from lib.inference.comparing import narrowed
 from lib.publish.page import by_size, literal, say, show, table
-from lib.publish.report.subject import Report
-from lib.publish.report.verdicts import conclude
+from lib.publish.sections.subject import Report
+from lib.publish.sections.verdicts import conclude
 
 _RULES = {
     "waxman": "joins {places} at random, near ones more often than far ones",

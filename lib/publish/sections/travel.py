@@ -12,7 +12,7 @@ from lib.flows.places import Network, names
 from lib.flows.planning import MAX_PLANNED
 from lib.flows.plots import plan_map
 from lib.publish.page import by_size, listing, literal, say, show, table
-from lib.publish.report.subject import Report, strong
+from lib.publish.sections.subject import Report, strong
 
 _STRANDED, _EXTRA_KM = "Trips stranded (%)", "Extra km per trip"
 _NO_POSITIONS = "This needs positions."
@@ -157,7 +157,7 @@ class Travel:
         if isinstance(network, highways.HighwayNetwork):
             importance, by = pd.Series(network.degrees), link.many
             if network.located:
-                importance, by = highways.measure_cities(network)["betweenness"], "ways through"
+                importance, by = self.report.cities["betweenness"], "ways through"
         shut = importance.nlargest(self._affordable()).index
         found = [
             flows.impact(network, close=[handle(network, k)], demand=self.demand) for k in shut
@@ -191,10 +191,10 @@ class Travel:
         say(
             f"Each new {link.one} is the one that saves most travel for its length, once those "
             "before it exist. That favours short ones, and any that join separate pieces come "
-            "first. Costs, rivers and mountains are not known, and one may exist already but be "
+            "first. Costs and obstacles are not known, and one may exist already but be "
             "missing from the data."
             + f" A length of 0 means that the data put two {place.many} at one point."
-            * bool((plan["km"] < 5e-5).any())
+            * bool((plan["km"] < 1e-4).any())
         )
         columns = {"km": (1, "Length (km)"), "saved_km": (1000, "Metres saved per trip")}
         columns |= {"joined": (100, "Trips made possible (%)")} if plan["joined"].any() else {}
@@ -316,7 +316,7 @@ def _headed(figures: pd.DataFrame, columns: Mapping[str, tuple[float, str]]) -> 
     """Those of the ``columns`` that have values, each times its factor and under its heading."""
     known = figures.dropna(axis=1, how="all")
     shown = {head: unit * known[key] for key, (unit, head) in columns.items() if key in known}
-    return pd.DataFrame(shown).round(4) + 0.0
+    return pd.DataFrame(shown).mask(lambda values: values.abs() < 1e-4, 0.0)
 
 
 def _rounded(value: float) -> str:

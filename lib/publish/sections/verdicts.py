@@ -7,7 +7,7 @@ from lib import style
 from lib.inference import Verdict, resampling
 from lib.inference.verdict import FIRM
 from lib.publish.page import listing, say, table
-from lib.publish.report.subject import Report
+from lib.publish.sections.subject import Report
 
 FAR_OFF = 0.5
 """A model whose error is surely above this does not come close."""
@@ -22,9 +22,9 @@ def conclude(report: Report, verdict: Verdict) -> None:
     rows = verdict.table.sort_values("error")
     answers = pd.Series({name: answer(verdict, name) for name in rows.index})
     say(
-        f"**{headline(verdict, report.size)}** With this seed the least error is that of "
-        f"{_named(rows.index[0])}, whose replicas miss the real network by "
-        f"{rows['error'].iloc[0]:.0%}. {_meaning(answers, report.words.link.many)}"
+        f"**{headline(verdict, report.size)}** With this seed, the replicas of "
+        f"{_named(rows.index[0])} miss the real network least, by {rows['error'].iloc[0]:.0%}. "
+        + _meaning(answers, report.words.link.many)
     )
     ranges = rows[["error_low", "error_high"]].to_numpy()
     shown = {
@@ -72,7 +72,7 @@ def answer(verdict: Verdict, name: str) -> str:
         return "yes" if test.p_value >= WELL_IN else "cannot tell"
     if test.distance >= WELL_OUT * np.median(test.own_distances):
         return "no"
-    return "probably not" if test.distance > test.own_distances.max() else "cannot tell"
+    return "probably not" if test.p_value <= verdict.level / 2 else "cannot tell"
 
 
 def _named(model: str) -> str:

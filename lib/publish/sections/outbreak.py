@@ -6,8 +6,8 @@ import pandas as pd
 from lib import flows
 from lib.airlines import Multiplex
 from lib.publish.page import literal, say, show, table
-from lib.publish.report.subject import Report
-from lib.publish.report.travel import handle
+from lib.publish.sections.subject import Report
+from lib.publish.sections.travel import handle
 
 
 def outbreak(report: Report) -> None:

@@ -4,12 +4,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from lib import highways
 from lib.airlines import Multiplex
 from lib.drawing.explorer import MOST_LINKS
+from lib.drawing.routes import MOST_SKETCHED
+from lib.highways import HighwayNetwork, report_plots
 from lib.publish.page import listing, literal, say, show, table
-from lib.publish.report.subject import Report, strong
-from lib.publish.report.travel import Travel
+from lib.publish.sections.subject import Report, strong
+from lib.publish.sections.travel import Travel
 
 _THROUGH = "Ways through (%)"
 
@@ -83,7 +84,7 @@ def _hubs(report: Report) -> pd.DataFrame:
             columns[f"{place.heading} linked"] = np.bincount(network.pairs()[0].ravel(), None, n)
             columns[layer.heading] = np.bincount(network.copies().airport, None, n)
     else:
-        columns[_THROUGH] = 100 * highways.measure_cities(network)["betweenness"].values
+        columns[_THROUGH] = 100 * report.cities["betweenness"].to_numpy()
         columns["Population"] = network.cities["population"].to_numpy()
     hubs = pd.DataFrame(columns, report.names.to_numpy()).dropna(axis=1, how="all")
     return hubs.sort_values(list(hubs), ascending=False, kind="stable")
@@ -116,9 +117,14 @@ def _map(report: Report) -> None:
     alt = f"The {place.many} as dots, and the {link.many} as lines between them."
     caption = f"{report.title}. "
     if not network.located:
-        why = f"No {place.one} has a longitude and latitude, so there is only a diagram."
+        why = f"No {place.one} has a longitude and latitude."
         report.left_out("the map", why)
-        caption += f"The layout says nothing of where the {place.many} are. "
+        caption += f"This diagram says nothing of where the {place.many} are. "
+        if isinstance(network, HighwayNetwork) and network.n_places > MOST_SKETCHED:
+            # A moving diagram keeps only the busiest places, which would leave roads in shreds.
+            if network.n_places <= 2000:
+                show(report_plots.diagram(network, report.seed), caption.strip(), alt=alt)
+            return
     elif unplaced := (network.places["lon"].isna() & (network.degrees > 0)).sum():
         report.left_out(f"{place.counted(unplaced)} on the maps", "No position is known.")
     if report.withheld or network.n_edges > MOST_LINKS:
