@@ -178,3 +178,15 @@ def test_a_lead_that_luck_explains_names_no_winner():
     for seed in range(4):
         verdict = inference.compare(ENGLAND, twins, replicas=40, seed=seed)
         assert headline(verdict, "standard") == "No one model is clearly the closest."
+
+
+def test_a_network_that_is_too_large_gets_no_models_and_says_so(printed):
+    trial = Trial(Report(airlines.angel(12_000, 20_000, 3, seed=1), size="quick"))
+    trial.explain()
+    assert trial.verdict is None and "too large for a report of size quick" in printed()
+
+
+def test_many_roads_without_positions_get_a_whole_diagram(printed):
+    report = Report(towns(nx.cycle_graph(opening.MOST_SKETCHED + 1), placed=False))
+    introduce(report, Travel(report))
+    assert "This diagram" in printed() and "<network-map" not in printed()

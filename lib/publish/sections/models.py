@@ -85,14 +85,14 @@ class Trial:
         if not self.verdict:
             return
         rows = self.verdict.table[["error", "distance", "own_distance", "p_value"]]
-        table(
-            rows.rename(index=style.label, columns=style.heading).rename_axis(None),
+        caption = (
             "The test of fit sets the network's distance from a model's replicas beside their own "
             "usual distance. The p-value is the share that lie as far out; with "
             f"{self.replicas:,} replicas it is at least 1/{self.replicas + 1:,}."
-            + " Detour is tuned on the error itself, and the others by their paper's rule."
-            * ("detour" in rows.index),
         )
+        if "detour" in rows.index:
+            caption += " Detour is tuned on the error itself, and the others by their paper's rule."
+        table(rows.rename(index=style.label, columns=style.heading).rename_axis(None), caption)
         if self.published:
             sentences = literal(self.published.describe(style.label))
             say(f"The test in words, for the published models alone and this seed. {sentences}")
@@ -106,7 +106,7 @@ class Trial:
                 return f"They join {place.many} by distance, so they need positions."
             if network.n_cities < 5 or not 2 * network.lengths.sum() / network.n_cities > 1e-3:
                 return f"They need at least five {place.many}, lying apart."
-        return f"The network is too large for a report of size {size}." * (self.load > most)
+        return f"The network is too large for a report of size {size}." if self.load > most else ""
 
     def _compare(self) -> None:
         report, network = self.report, self.network
@@ -184,9 +184,9 @@ class Trial:
             return (
                 f" Unlike the others, it is told where the {places} are, and their order of size."
             )
-        return f" Here it takes all {places} to be equally large." * (
-            name == "detour" and self._levelled
-        )
+        if name == "detour" and self._levelled:
+            return f" Here it takes all {places} to be equally large."
+        return ""
 
     def _show_replicas(self) -> None:
         report, real, verdict = self.report, self.network, self.verdict

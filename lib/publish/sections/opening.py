@@ -40,8 +40,8 @@ def _extent(report: Report) -> str:
     n = int(np.count_nonzero(network.degrees)) if layered else network.n_places
     text = f"This network has **{place.counted(n)} and {link.counted(network.n_edges)}**"
     if not layered:
-        km = f", {network.lengths.sum():,.0f} km in all as the crow flies" * network.located
-        return f"{text}{km}."
+        km = f", {network.lengths.sum():,.0f} km in all as the crow flies"
+        return f"{text}{km}." if network.located else f"{text}."
     if (idle := network.n_places - n) > 0:
         report.skip(f"{place.counted(idle)} without any {link.one}", "They count in no figure.")
     if len(report.layers) == 1:
@@ -51,7 +51,7 @@ def _extent(report: Report) -> str:
         largest = report.layers.iloc[np.argsort(-np.bincount(network.edges[:, 0]), kind="stable")]
         named = listing(map(literal, largest.iloc[:3]))
         text += f": {named}" if len(largest) <= 3 else f", of which the largest are {named}"
-    meaning = "A layer is one line, operator or kind of service. " * (layer.one == "layer")
+    meaning = "A layer is one line, operator or kind of service. " if layer.one == "layer" else ""
     return (
         f"{text}. {meaning}Each {link.one} joins two {place.many} directly, in both directions, "
         f"and counts once for every {layer.one} that has it."

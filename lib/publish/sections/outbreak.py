@@ -47,13 +47,12 @@ def outbreak(report: Report) -> None:
     days = course["arrival"].replace(np.inf, np.nan)
     share = "all" if days.notna().all() else f"{days.count():,} of the"
     source = f"the busiest {place.one}" if report.withheld else report.names_in(network)[origin]
+    guess = f"The populations are made up: a million for each {place.one}, shared out by traffic. "
     say(
         f"Then among people. Each day half a per cent of them visit a neighbouring {place.one}, "
-        "and a case lasts five days and at first infects 2.5 others. "
-        + f"The populations are made up: a million for each {place.one}, shared out by "
-        "traffic. " * made_up + f"In one run, ten cases at {literal(source)} reach {share} "
-        f"{place.counted(len(days))}: half of those by day {days.median():.0f}, and the last on "
-        f"day {days.max():.0f}."
+        f"and a case lasts five days and at first infects 2.5 others. {guess if made_up else ''}"
+        f"In one run, ten cases at {literal(source)} reach {share} {place.counted(len(days))}: "
+        f"half of those by day {days.median():.0f}, and the last on day {days.max():.0f}."
     )
     if network.located and not report.withheld and network.n_edges <= flows.MAX_LINKS:
         show(

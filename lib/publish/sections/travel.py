@@ -15,7 +15,6 @@ from lib.publish.page import by_size, listing, literal, say, show, table
 from lib.publish.sections.subject import Report, strong
 
 _STRANDED, _EXTRA_KM = "Trips stranded (%)", "Extra km per trip"
-_NO_POSITIONS = "This needs positions."
 
 
 def handle(network: Network, row: int) -> str | int:
@@ -92,13 +91,10 @@ class Travel:
         worst = pd.concat([self._worst("stranded"), self._worst("extra_km")])
         if len(worst):
             columns = {"stranded": (100, _STRANDED), "extra_km": (1, _EXTRA_KM)}
-            table(
-                _headed(worst, columns).set_axis(self._between(worst)),
-                f"The critical {link.many}: those whose loss would strand most trips"
-                + ", and those whose loss would add most to the mean of all trips"
-                * self.network.located
-                + ".",
-            )
+            caption = f"The critical {link.many}: those whose loss would strand most trips"
+            if self.network.located:
+                caption += ", and those whose loss would add most to the mean of all trips"
+            table(_headed(worst, columns).set_axis(self._between(worst)), f"{caption}.")
         roads = isinstance(self.network, highways.HighwayNetwork)
         file, row = ("critical-roads", "road") if roads else ("critical-links", "link")
         self.report.save(file, self.links.rename_axis(row))
@@ -108,7 +104,7 @@ class Travel:
         report, (place, link, _) = self.report, self.report.words
         if self._blocked("trips"):
             return
-        falling = ", and fewer the farther apart they are" * self.network.located
+        falling = ", and fewer the farther apart they are" if self.network.located else ""
         say(
             f"The data do not say where journeys begin and end, so they are estimated. Two "
             f"{place.many} exchange more trips the larger they are{falling}. {self._basis} Each "
@@ -146,8 +142,9 @@ class Travel:
         network, (place, link, layer) = self.network, self.report.words
         if self._blocked("closures"):
             return
-        costs = ["kilometres"] * network.located + ["legs"]
-        costs += [f"changes of {layer.one}"] * (len(self.report.layers) > 1)
+        costs = ["kilometres", "legs"] if network.located else ["legs"]
+        if len(self.report.layers) > 1:
+            costs.append(f"changes of {layer.one}")
         say(
             f"A trip is *stranded* if it becomes impossible. The extra {listing(costs)} are means "
             f"over the trips that remain, each by the best way before and after. A *leg* is one "
@@ -193,9 +190,9 @@ class Travel:
             "before it exist. That favours short ones, and any that join separate pieces come "
             "first. Costs and obstacles are not known, and one may exist already but be "
             "missing from the data."
-            + f" A length of 0 means that the data put two {place.many} at one point."
-            * bool((plan["km"] < 1e-4).any())
         )
+        if (plan["km"] < 1e-4).any():
+            say(f"A length of 0 means that the data put two {place.many} at one point.")
         columns = {"km": (1, "Length (km)"), "saved_km": (1000, "Metres saved per trip")}
         columns |= {"joined": (100, "Trips made possible (%)")} if plan["joined"].any() else {}
         order = [f"{k}. {ends}" for k, ends in enumerate(self._between(plan), 1)]
@@ -213,7 +210,9 @@ class Travel:
         return flows.loads(self.network, demand=self.demand)
 
     def _blocked(self, what: str, *, unless_located: bool = False) -> bool:
-        why = self._obstacle or _NO_POSITIONS * (unless_located and not self.network.located)
+        why = self._obstacle
+        if not why and unless_located and not self.network.located:
+            why = "This needs positions."
         if why:
             self.report.left_out(what, why)
         return bool(why)
