@@ -38,7 +38,7 @@ FIRST_GUESS = {
         "1": 34.1, "repeated_route_share": 21.5, "layer_s_metric": -25.7, "log hubs": -4.9,
     },
 }  # fmt: skip
-"""Where the search starts: a sum of these terms, or its exponential if the range is logarithmic.
+"""The search starts at a sum of these terms, or its exponential if the range is logarithmic.
 
 The factors come from a regression of long fits to the design networks.
 """
