@@ -24,6 +24,7 @@ from routebook.contents import TITLE, Page, as_text, numbered, tagged
 from routebook.editions import Editions
 from routebook.execute import accepted, declared, with_parameters
 from routebook.links import relink
+from routebook.search import write_index
 from routebook.solutions import by_solution
 
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
@@ -86,6 +87,7 @@ def render(
         raise ValueError(f"Rendering failed:\n{details.replace(str(stage), 'book')}")
     site = stage / "_build" / "html"
     _write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
+    write_index(site, pages)
     for label, download in downloads.items():
         _write(site / NOTEBOOKS / f"{label}.ipynb", download)
     return site
