@@ -10,11 +10,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from tqdm import tqdm
 
 from routebook.contents import Page
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+_PIXELS = 960
+"""The width of a printed figure: about 150 to the inch."""
 
 _PREPARE = """async () => {
   await window.MathJax?.startup?.promise;
@@ -74,7 +77,7 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
 
     book, rows = PdfWriter(), []
     with browser() as chromium:
-        tab = chromium.new_page(viewport={"width": 790, "height": 1000}, color_scheme="light")
+        tab = chromium.new_page(viewport={"width": 860, "height": 1000}, color_scheme="light")
         tab.emulate_media(media="print")
         for part, its_pages in groupby(
             tqdm(pages, "Printing", leave=False, disable=None), lambda page: page.part
@@ -84,7 +87,7 @@ def print_book(site: Path, pages: list[Page], target: Path) -> None:
                 tab.goto((site / f"{page.name}.html").as_uri(), timeout=300_000)
                 title, first = tab.evaluate(_PREPARE), len(book.pages) + 1
                 tab.add_style_tag(content=_SHEET.format(first=first))
-                printed = tab.pdf(prefer_css_page_size=True, print_background=True, scale=0.85)
+                printed = tab.pdf(prefer_css_page_size=True, print_background=True, scale=0.78)
                 book.append(io.BytesIO(printed), title, import_outline=False)
                 rows.append(f"<p>{html.escape(title)}<span>{first}</span></p>")
         tab.goto("about:blank")
@@ -109,6 +112,7 @@ def _shrink(book: Any) -> None:
     """Chromium stores pictures without loss, and each chapter's fonts anew."""
     for page in book.pages:
         for picture in page.images:
-            if picture.image.mode == "RGB" and picture.image.width > 600:
-                picture.replace(picture.image, quality=72, optimize=True)
+            if (image := picture.image).mode == "RGB" and image.width > 600:
+                image.thumbnail((_PIXELS, image.height), Image.Resampling.LANCZOS)
+                picture.replace(image, quality=55, optimize=True)
     book.compress_identical_objects()

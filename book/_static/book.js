@@ -1,20 +1,8 @@
-// What the theme leaves undone: search, wide boxes and small figures.
+// What the theme leaves undone: wide boxes and small figures.
 
 document.addEventListener("DOMContentLoaded", async () => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-  // A page on the disk may not read the others for excerpts. Elsewhere, quote only their prose.
-  if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
-  if (typeof Search === "object") {
-    const quote = Search.htmlToText;
-    Search.htmlToText = (html, anchor) => {
-      const page = new DOMParser().parseFromString(html, "text/html");
-      for (const part of all(".cell_input, details, .math, p.size, #jb-print-docs-body", page))
-        part.remove();
-      return quote(page.documentElement.outerHTML, anchor);
-    };
-  }
 
   // Pin the columns that label the rows, as many as leave room for the rest.
   function keepLabels(box, table) {
@@ -44,8 +32,10 @@ document.addEventListener("DOMContentLoaded", async () => {
   const fade = (box) =>
     box.classList.toggle("more-to-come", box.scrollWidth - box.clientWidth - box.scrollLeft > 2);
   function review(box) {
-    const scrolls = box.scrollWidth > box.clientWidth + 2,
+    const wide = () => box.scrollWidth > box.clientWidth + 2,
       table = box.querySelector("table");
+    if (wide()) table?.classList.add("tight");
+    const scrolls = wide();
     if (scrolls && !cues.has(box)) {
       cues.set(
         box,
@@ -65,7 +55,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     if (scrolls && table) keepLabels(box, table);
   }
 
-  for (const figure of all("figure.plate:not(:has(network-map))")) {
+  for (const figure of all("figure.plate:has(> :is(a, img))")) {
     const pictures = make("div", { className: "pictures" });
     const button = make("button", { className: "enlarge", textContent: "Enlarge" });
     pictures.append(...all(":scope > :is(a, img)", figure));
