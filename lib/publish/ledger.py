@@ -1,5 +1,6 @@
 """Verdicts on the papers' claims: given where the analysis is, gathered on one page."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -37,6 +38,11 @@ class Finding:
     """The same claim, tested on our own terms."""
     title: str = ""
     """That of the page."""
+
+    @property
+    def anchor(self) -> str:
+        """The verdict's id on its page."""
+        return "-".join(re.findall("[a-z0-9]+", f"verdict {self.key} {self.subject}".lower()))
 
 
 def judge(
@@ -83,7 +89,7 @@ def judge(
         verdict, figure = NOT_RUN, not_run
     finding = Finding(key, claim, test, figure, verdict, subject, "", tally, share)
     paragraphs = [
-        f"**The paper's claim.** {claim}",
+        f'<span id="{finding.anchor}"></span>**The paper\'s claim.** {claim}',
         f"**The test.** {test}",
         f"**{'Why not run' if not_run else 'We find'}.** {figure}",
         f"**Verdict: {verdict}.** {tally}".strip(),
