@@ -19,6 +19,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lib import style
+from lib.core.labels import in_words
 from lib.core.sizes import check_size
 from lib.drawing import web
 from lib.drawing.explorer import Explorer
@@ -123,8 +124,12 @@ def _picture(figure: Figure | Axes, alt: str, attributes: str = "") -> str:
 
 
 def table(frame: pd.DataFrame | pd.Series, caption: str = "", *, index: bool = True) -> None:
-    """Print a table with three significant digits; an undefined value shows as a dash."""
-    frame = pd.DataFrame(frame)
+    """Print a table with three significant digits; an undefined value shows as a dash.
+
+    Where all the rows or columns are one of the package's lists of keys, such as its
+    measurements, they get their plain headings. Other labels, and all values, stay as they are.
+    """
+    frame = in_words(pd.DataFrame(frame))
     if frame.index.nlevels == frame.columns.nlevels == 1 and not frame.columns.name:
         frame = frame.rename_axis(index=None, columns=frame.index.name)  # saves a row of headings
     body = frame.to_html(index=index, border=0, na_rep="–", float_format=_digits, justify="right")

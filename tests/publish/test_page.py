@@ -135,3 +135,12 @@ def test_users_text_stays_text(shown):
     assert MarkdownIt().renderInline(page.literal(name)) == name.replace("<", "&lt;").replace(
         ">", "&gt;"
     )
+
+
+def test_a_table_has_headings_for_our_keys_and_leaves_values_alone(shown):
+    import pandas as pd
+
+    page.table(pd.DataFrame({"own_distance": ["p_value"], "p_value": [0.5]}, ["gpn"]))
+    text = shown[0][0].data
+    assert all(f">{words}<" in text for words in ("p-value", "p_value", "gpn"))
+    assert "own_distance" not in text
