@@ -17,29 +17,16 @@ from PIL import Image
 from lib import airlines, benchmark, highways, style
 from lib.core.locations import ROOT
 from lib.publish import ledger
-from routebook import build, contents, printing
+from routebook import contents, printing
 from routebook.course import course
 from routebook.records import Handouts
 from routebook.render import LEDGER
 from routebook.solutions import by_solution, lifted
-from tests.routebook.mistakes import MISTAKES, trying
 
 pytestmark = pytest.mark.xdist_group("book")
 
 PAGES = contents.contents(ROOT)[1]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """The build also holds that each chapter runs untouched, and that each mistake is refused."""
-
-    def with_mistakes(settings, cwd, page, execute, run=build._run):
-        return run(settings, cwd, page, trying(MISTAKES.get(page.name), execute))
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(build, "_run", with_mistakes)
-        return build.build(ROOT, tmp_path_factory.mktemp("build"), size="quick")
 
 
 @pytest.fixture(scope="module")
