@@ -57,7 +57,7 @@ blockquote { margin: 1rem 0; padding-left: 1rem; border-left: 3px solid var(--ru
 /* What is too wide scrolls, says so, and keeps its caption and its row labels in view. */
 .sheet, figure:has(> img) { overflow-x: auto; margin: 1.5rem 0; container-type: scroll-state; }
 .sheet > p, figure > img + figcaption { position: sticky; left: 0; }
-tbody th:only-of-type { position: sticky; left: 0; background: Canvas; }
+tbody th:only-of-type, thead th:first-child { position: sticky; left: 0; background: Canvas; }
 @container scroll-state(scrollable: x) {
   :is(.sheet > p, img + figcaption)::after { content: " Scroll sideways →"; font-weight: 600; }
 }

@@ -16,7 +16,7 @@ from lib import airlines
 from lib.core.locations import ROOT
 from lib.drawing import web
 from lib.files import Options
-from routebook import execute, file_options, printing
+from routebook import execute, file_options
 from routebook.cli import main
 from routebook.records import ReportFolder
 from routebook.reporting import report
@@ -132,17 +132,13 @@ def test_the_releases_tables_are_still_written(ferries):
 
 
 @pytest.mark.xdist_group("ferries")
-def test_in_a_browser_the_maps_move_and_what_is_too_wide_says_so(ferries):
-    try:
-        printing.browser_path()
-    except ValueError:
-        pytest.skip("needs Playwright, and Chromium or Chrome")
+def test_in_a_browser_the_maps_move_and_what_is_too_wide_says_so(ferries, chromium):
     too_wide = """[...document.querySelectorAll('.sheet, figure')]
         .filter(box => box.scrollWidth > box.clientWidth + 1)
         .map(box => box.querySelector('p, figcaption'))
         .map(caption => caption.textContent + getComputedStyle(caption, '::after').content)"""
-    with printing.browser() as browser:
-        tab, faults = browser.new_page(viewport={"width": 1280, "height": 900}), []
+    faults = []
+    with chromium.new_page(viewport={"width": 1280, "height": 900}) as tab:
         tab.on("pageerror", lambda error: faults.append(error))
         tab.on("request", lambda asked: asked.url.startswith("http") and faults.append(asked.url))
         tab.goto(ferries.as_uri())
