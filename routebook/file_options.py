@@ -48,6 +48,9 @@ def add_report(commands: Any) -> None:
         "--out", type=Path, default=Path("report"), metavar="DIR", help="default: report"
     )
     command.add_argument("--title", default="", help="default: the name of the file")
+    for name, example in (("places", "stations"), ("links", "tracks")):
+        text = f"what to call the {name}, such as {example} (default: as the files do)"
+        command.add_argument(f"--{name}", metavar="WORD", help=text)
     command.add_argument(
         "--family", choices=("highways", "airlines"), help="default: worked out from the files"
     )
@@ -90,7 +93,7 @@ def _chosen(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 def _report(arguments: argparse.Namespace) -> None:
     from routebook.reporting import report
 
-    options = _chosen(arguments, "title", "family", "size", "seed")
+    options = _chosen(arguments, "title", "places", "links", "family", "size", "seed")
     page = report(arguments.files, arguments.out, progress=True, **options)
     print(f"The report is at {page.resolve().as_uri()}")
 

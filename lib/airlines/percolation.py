@@ -22,8 +22,8 @@ _STRATEGIES = {
     "bond-random": "Routes: at random",
     "bond-min-degree-descending": "Routes: by lesser end",
     "bond-max-degree-descending": "Routes: by greater end",
-    "bond-multiplicity-descending": "Routes: most flown first",
-    "bond-multiplicity-ascending": "Routes: least flown first",
+    "bond-multiplicity-descending": "Routes: most shared first",
+    "bond-multiplicity-ascending": "Routes: least shared first",
 }
 _CURVES = {
     "multiplex": "Multiplex",

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist, squareform
 
 from lib.core import earth
+from lib.core.arguments import Refusal
 
 MAX_CITIES = 12_000
 """The models hold tables of all distances, each 1.2 GB at this size."""
@@ -80,7 +81,7 @@ class Cities:
         values = self.table["population"].to_numpy()
         if not (values > 0).all():
             row = (values > 0).argmin()
-            raise ValueError(
+            raise Refusal(
                 f"cities, row {row} ({self.table['name'][row]!r}): this model needs a population "
                 "above 0 for every city. Fill it in, or use waxman or gsf, which need none."
             )

@@ -73,6 +73,11 @@ class Verdict:
         return self._whose_outcome_is(None)
 
     @property
+    def refused(self) -> dict[str, str]:
+        """The models that were left out because they refuse the network, each with its reason."""
+        return dict(self.table.attrs.get("refused", {}))
+
+    @property
     def choice(self) -> str:
         """The highway paper's forced choice, by maximum likelihood, however little it means.
 
@@ -119,7 +124,8 @@ class Verdict:
 
     def describe(self, label: Callable[[str], str] = _label) -> str:
         """The verdict in a few sentences, with each model's name written by ``label``."""
-        return " ".join([*self._on_fit(label), *self._on_the_closest(label)])
+        left_out = [f"Left out: {label(name)}. {why}" for name, why in self.refused.items()]
+        return " ".join([*self._on_fit(label), *self._on_the_closest(label), *left_out])
 
     def __repr__(self) -> str:
         return self.describe()

@@ -161,6 +161,7 @@ def test_in_a_browser_the_maps_move_and_what_is_too_wide_says_so(ferries, chromi
         (["absent.csv"], "not found"),
         (["england", "--family", "airlines"], "ships with the book"),
         (["england", "--seed", "-1"], "seed"),
+        (["england", "--places", "<b>towns"], "cannot stand in a sentence"),
     ],
 )
 def test_a_refusal_is_one_line_and_leaves_nothing(tmp_path, capsys, arguments, cause):

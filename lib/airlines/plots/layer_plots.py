@@ -16,13 +16,14 @@ from lib.airlines.multiplex import Multiplex
 from lib.airlines.plots import charts
 from lib.airlines.plots.drawing import NEW, layer_sketch
 from lib.airlines.topology import Profile, Profiles, at_least, overlap
+from lib.core.words import FLIGHTS, Words
 from lib.drawing.routes import HUB
 from lib.inference.plots import log_axes
 
 _FITTED: dict[str, Any] = {"color": "#117733", "linestyle": "--", "label": "Fitted"}
 
 
-def overview(real: Profile) -> Figure:
+def overview(real: Profile, *, words: Words = FLIGHTS) -> Figure:
     """Fig. 1 but for its overlaps: the layers' sizes and degrees, and four of their statistics."""
     statistics = ["density", "transitivity", "path_length", "clustering"]
     titles = ["Sizes", "", "Degrees within each layer", "", *(LAYER_COLUMNS[s] for s in statistics)]
@@ -36,14 +37,14 @@ def overview(real: Profile) -> Figure:
     order = np.argsort(real.layers["airports"].to_numpy(), kind="stable")
     for column, mark, color in (("routes", "s", NEW), ("airports", "o", "black")):
         sizes = real.layers[column].to_numpy()[order]
-        axes[0].plot(sizes, mark, color=color, markersize=4, label=LAYER_COLUMNS[column])
+        axes[0].plot(sizes, mark, color=color, markersize=4, label=words.headings()[column])
     axes[0].legend()
     degrees = _local_degrees(real.air)
     charts.boxes(axes[2], [degrees[k] for k in order], "real")
     for ax, label in ((axes[0], "Number"), (axes[2], "Degree")):
         ax.set_ylabel(label)
         log_axes(ax, "y")
-        charts.name_layers(ax, real.layers.index[order], "number of airports")
+        charts.name_layers(ax, real.layers.index[order], f"number of {words.place.many}")
     for ax, column in zip(axes[4:], statistics, strict=True):
         charts.boxes(ax, [real.layers[column]], "real", across=True)
         ax.yaxis.set_visible(False)
@@ -51,17 +52,18 @@ def overview(real: Profile) -> Figure:
     return figure
 
 
-def fitted(real: Profile) -> Figure:
+def fitted(real: Profile, *, words: Words = FLIGHTS) -> Figure:
     """Fig. 2: the three fitted exponentials, and the hubs' degrees among themselves."""
-    titles = ["Airports per layer", "Routes per layer", "Degree among hubs", "Layers per airport"]
+    titles = list(words.per_layer().values())
+    titles.insert(2, "Degree among hubs")
     figure, axes = style.panels(titles, columns=2, height=2.5, ylabel="Share with at most x")
     counts = fitted_counts(real.air)
     for ax, name in ((axes[0], "airports"), (axes[1], "routes"), (axes[3], "layers")):
         ax.ecdf(counts[name], color="black", label="Non-hubs" if name == "layers" else "Real")
         x = np.linspace(counts[name].min(), counts[name].max(), 200)
         ax.plot(x, ShiftedExponential.fit(counts[name]).cdf(x), **_FITTED)
-        ax.set_xlabel(f"x ({name})")
-    axes[2].set_xlabel("x (routes to other hubs)")
+        ax.set_xlabel("x")
+    axes[2].set_xlabel(f"x ({words.link.many} to other hubs)")
     if len(real.hubs):
         axes[2].ecdf(real.hubs["degree"], color=HUB, label="Hubs")
         axes[2].plot([0, real.hubs["degree"].max()], [0, 1], **{**_FITTED, "label": "Uniform"})
@@ -107,18 +109,20 @@ def degrees(profiles: Profiles) -> Figure:
     return figure
 
 
-def overlaps(profiles: Profiles) -> Figure:
+def overlaps(profiles: Profiles, *, words: Words = FLIGHTS) -> Figure:
     """Figs 1, 11 and 20: each layer's overlaps with the others, in each first replica."""
 
     def shares(air: Multiplex) -> list[np.ndarray]:
         return [row[~np.isnan(row)] for row in overlap(air).to_numpy()]
 
-    figure = _per_layer(profiles, shares, "Share of airports in common", "median overlap")
+    figure = _per_layer(
+        profiles, shares, f"Share of {words.place.many} in common", "median overlap"
+    )
     figure.axes[0].set_ylim(-0.03, 1.03)
     return figure
 
 
-def sizes(profiles: Profiles) -> Figure:
+def sizes(profiles: Profiles, *, words: Words = FLIGHTS) -> Figure:
     """Figs 9 and 18: the numbers of airports and of routes in a layer."""
     figure, axes = style.panels(2, height=3, sharey=True, ylabel="Share of layers with x or more")
     for ax, column in zip(axes, ("airports", "routes"), strict=True):
@@ -126,17 +130,16 @@ def sizes(profiles: Profiles) -> Figure:
         low = min(np.quantile(found, 0.01), profiles["real"][0].layers[column].min())
         x = np.geomspace(0.9 * low, 1.1 * found.max(), 250)
         charts.model_curves(ax, profiles, x, partial(_layers_reaching, column, x))
-        ax.set(title=f"{LAYER_COLUMNS[column]} per layer", xlabel=f"x ({column})")
+        ax.set(title=words.per_layer()[column], xlabel="x")
         log_axes(ax, "x")
     style.legend(figure)
     return figure
 
 
-def memberships(profiles: Profiles) -> Figure:
+def memberships(profiles: Profiles, *, words: Words = FLIGHTS) -> Figure:
     """Figs 10 and 19: how many layers serve a hub, and how many serve any other airport."""
-    figure, axes = style.panels(
-        ["Hubs", "Non-hubs"], height=3, xlabel="k (layers)", ylabel="Airports in k layers or more"
-    )
+    label = f"{words.place.heading} in k layers or more"
+    figure, axes = style.panels(["Hubs", "Non-hubs"], height=3, xlabel="k (layers)", ylabel=label)
     top = max(one.airports["layers"].max() for group in profiles.values() for one in group)
     k = np.arange(1, top + 2)
     for ax, hubs in zip(axes, (True, False), strict=True):

@@ -8,8 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lib import style
+from lib.airlines.measurements import MEASUREMENTS
 from lib.airlines.plots import charts
 from lib.airlines.topology import PowerLaw, Profile, Profiles, at_least, cosine_similarity
+from lib.core.words import FLIGHTS, Words
 from lib.inference.plots import log_axes
 
 _HUB_FIGURES = {
@@ -22,7 +24,7 @@ _HUB_FIGURES = {
 }
 
 
-def degrees(profiles: Profiles, law: PowerLaw | None = None) -> Figure:
+def degrees(profiles: Profiles, law: PowerLaw | None = None, *, words: Words = FLIGHTS) -> Figure:
     """Figs 3 and 12: the histogram of total degrees, and their tail with a fitted power law."""
     figure, (bars, tail) = style.panels(["Histogram", "Tail"], height=3.3, xlabel="Total degree k")
     top = max(one.airports["degree"].max() for group in profiles.values() for one in group)
@@ -37,7 +39,7 @@ def degrees(profiles: Profiles, law: PowerLaw | None = None) -> Figure:
         k = k[k >= law.least]
         label = f"Power law, exponent {law.exponent:.2f}"
         tail.plot(k, law.at_least(k), ":", color="black", linewidth=1.3, label=label)
-    bars.set(ylabel="Share of airports, in doubling bins", ylim=(0, None))
+    bars.set(ylabel=f"Share of {words.place.many}, in doubling bins", ylim=(0, None))
     tail.set(ylabel="Share with k or more", ylim=(0.6 / len(profiles["real"][0].airports), 1.2))
     log_axes(bars, "x")
     log_axes(tail)
@@ -81,9 +83,9 @@ def hub_degrees(profiles: Profiles) -> Figure:
     return figure
 
 
-def mixing(profiles: Profiles) -> Figure:
+def mixing(profiles: Profiles, *, words: Words = FLIGHTS) -> Figure:
     """Figs 6 and 15: the s-metric, assortativity, and how many layers fly the same pair."""
-    titles = ["s-metric", "Assortativity", "Repeated routes"]
+    titles = ["s-metric", "Assortativity", f"Repeated {words.link.many}"]
     figure, (s_metric, assortativity, repeats) = style.panels(titles, height=2.9)
     charts.model_boxes(s_metric, profiles, lambda one: one.statistics["s_metric"])
     charts.model_boxes(assortativity, profiles, lambda one: one.statistics["assortativity"])
@@ -94,7 +96,9 @@ def mixing(profiles: Profiles) -> Figure:
     charts.model_curves(
         repeats, profiles, times, lambda one: np.bincount(flown[one], None, top + 1)[1:]
     )
-    repeats.set(xlabel="Layers that fly the pair", ylabel="Pairs of airports", ylim=(0.1, None))
+    repeats.set(
+        xlabel="Layers that link the pair", ylabel=f"Pairs of {words.place.many}", ylim=(0.1, None)
+    )
     repeats.set_ylim(top=2 * max(map(len, flown.values())))
     log_axes(repeats, "y")
     charts.whole_numbers(repeats)
@@ -102,7 +106,13 @@ def mixing(profiles: Profiles) -> Figure:
     return figure
 
 
-def gaps(real: pd.Series, ensembles: Mapping[str, pd.DataFrame], divisors: pd.Series) -> Figure:
+def gaps(
+    real: pd.Series,
+    ensembles: Mapping[str, pd.DataFrame],
+    divisors: pd.Series,
+    *,
+    words: Words = FLIGHTS,
+) -> Figure:
     """How far each model's replicas lie from each real statistic, in units of ``divisors``."""
     real = real.dropna()
     figure, (ax,) = style.panels(1, height=5.6)
@@ -116,7 +126,8 @@ def gaps(real: pd.Series, ensembles: Mapping[str, pd.DataFrame], divisors: pd.Se
     for row in rows[::2]:
         ax.axhspan(row - 0.5, row + 0.5, color="#F3F3F3", zorder=0, linewidth=0)
     ax.axvline(0, color="black", linewidth=1)
-    ax.set_yticks(rows, [name.replace("_", " ") for name in real.index])
+    headings = MEASUREMENTS | words.headings()
+    ax.set_yticks(rows, [headings.get(name, name) for name in real.index])
     ax.set(ylim=(len(real) - 0.5, -0.5), xlabel="Replicas less real value (% of the real value)")
     if ax.get_xlim()[1] > 300:
         ax.set_xscale("symlog", linthresh=100, linscale=2)

@@ -12,6 +12,7 @@ from lib import style
 from lib.airlines.multiplex import Multiplex
 from lib.airlines.percolation import CURVES, STRATEGIES
 from lib.core import graphs
+from lib.core.words import FLIGHTS, Words
 from lib.maps import Map
 
 JOINED, CUT_OFF, CLOSED = "#222222", "#D55E00", "#0072B2"
@@ -44,7 +45,11 @@ def attack_map(air: Multiplex, closed: Sequence[str], ax: Axes | None = None) ->
 
 
 def curve_grid(
-    runs: Mapping[str, Sequence[pd.DataFrame]], kind: str, colors: Sequence[str] | None = None
+    runs: Mapping[str, Sequence[pd.DataFrame]],
+    kind: str,
+    colors: Sequence[str] | None = None,
+    *,
+    words: Words = FLIGHTS,
 ) -> Figure:
     """The layout of Figs 22 to 25: a row for each ``"site"`` or ``"bond"`` strategy.
 
@@ -55,7 +60,9 @@ def curve_grid(
         raise ValueError(f"kind must be 'site' or 'bond', not {kind!r}.")
     cells = [(name, curve) for name in STRATEGIES if name.startswith(kind) for curve in CURVES]
     titles = [*map(style.heading, CURVES), *[""] * (len(cells) - len(CURVES))]
-    removed = "Airports closed" if kind == "site" else "Routes cancelled"
+    removed = (
+        f"{words.place.heading} closed" if kind == "site" else f"{words.link.heading} cancelled"
+    )
     figure, axes = style.panels(titles, columns=4, height=1.65, sharex=True, sharey=True)
     for place, (model, group) in enumerate(runs.items()):
         color = colors[place] if colors else style.color(model)
@@ -67,7 +74,7 @@ def curve_grid(
         ax.set_ylabel(style.heading(strategy).partition(": ")[2].capitalize(), fontsize=9)
     for ax in axes[-4:]:
         ax.set(xlabel=f"{removed} (%)", xticks=[0, 50, 100], yticks=[0, 50, 100])
-    figure.supylabel("Airports in the largest component (%)", fontsize=10)
+    figure.supylabel(f"{words.place.heading} in the largest component (%)", fontsize=10)
     style.legend(figure)
     return figure
 
