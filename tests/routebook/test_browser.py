@@ -1,7 +1,9 @@
 """A book of two small pages, read in real browsers: maps, solutions and narrow screens."""
 
+import base64
 import io
 import shutil
+import time
 
 import nbformat
 import numpy as np
@@ -16,6 +18,7 @@ from lib.core.locations import ROOT
 from routebook import contents, printing, report_page
 from routebook.build import build
 from routebook.cli import main
+from tests.routebook.firefox import firefox
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -91,16 +94,6 @@ def root(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(root):
     return build(root, root / "_build", size="quick", country="portugal")
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    try:
-        printing.browser_path()
-    except ValueError:
-        pytest.skip("needs Playwright, and Chromium or Chrome")
-    with printing.browser() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -305,40 +298,36 @@ def test_search_from_the_disk_raises_no_error(chromium, site, tab):
 
 
 def test_firefox_draws_the_map_opens_the_solution_and_marks_what_scrolls(site, tmp_path):
-    """Playwright drives only its own build of Firefox, so this goes through Mozilla's driver."""
-    marionette = pytest.importorskip("marionette_driver.marionette")
     if not (binary := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("needs Firefox")
-    from marionette_driver import Wait
+    with firefox(binary, tmp_path) as (send, tab):
 
-    firefox = marionette.Marionette(
-        bin=binary, headless=True, port=0, gecko_log=str(tmp_path / "log")
-    )
-    try:
-        firefox.start_session()
-        firefox.set_window_rect(width=450, height=900)
-        firefox.navigate((site / "part" / "maps.html").as_uri())
+        def value(script):
+            found = send(
+                "script.evaluate", expression=script, target={"context": tab}, awaitPromise=True
+            )
+            return found.get("result", {}).get("value")
+
+        def shows_the_sea():
+            picture = base64.b64decode(
+                send("browsingContext.captureScreenshot", context=tab)["data"]
+            )
+            colors = np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"))
+            return (colors == (221, 233, 240)).all(axis=2).mean() > 0.02
 
         def until(condition):
-            return Wait(firefox, 60).until(
-                lambda _: firefox.execute_script(f"return {condition}", sandbox=None)
-            )
+            assert any(condition() or time.sleep(0.2) for _ in range(300))
 
-        def shows_the_sea(_):
-            picture = firefox.screenshot(
-                firefox.find_element("tag name", "network-map"), format="binary"
-            )
-            (tmp_path / "map.png").write_bytes(picture)
-            colors = np.asarray(Image.open(tmp_path / "map.png").convert("RGB"))
-            return (colors == (221, 233, 240)).all(axis=2).mean() > 0.1
-
-        until(PAINTED)
-        Wait(firefox, 20).until(shows_the_sea)
-        until("document.querySelector('.sheet.scrolls .row-label') !== null")
-        firefox.find_element("css selector", ".solution > summary").click()
-        until("document.querySelector('.solution').open")
-    finally:
-        firefox.cleanup()
+        page = (site / "part" / "maps.html").as_uri()
+        send("browsingContext.setViewport", context=tab, viewport={"width": 390, "height": 900})
+        send("browsingContext.navigate", context=tab, url=page, wait="complete")
+        value("document.querySelector('network-map').scrollIntoView({block: 'center'})")
+        until(lambda: value(PAINTED))
+        until(shows_the_sea)
+        until(lambda: value("document.querySelector('.sheet.scrolls .row-label') !== null"))
+        assert value("document.querySelector('.solution').open") is False
+        value("document.querySelector('.solution > summary').click()")
+        assert value("document.querySelector('.solution').open") is True
 
 
 def test_a_course_runs_its_chapters_for_their_figures(root, tmp_path, monkeypatch):
