@@ -16,8 +16,8 @@ from tqdm import tqdm
 from routebook.contents import Page
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-_PIXELS = 960
-"""The width of a printed figure: about 150 to the inch."""
+_PIXELS = 870
+"""The width of a printed figure: 145 to the inch."""
 
 _PREPARE = """async () => {
   await window.MathJax?.startup?.promise;
@@ -114,5 +114,5 @@ def _shrink(book: Any) -> None:
         for picture in page.images:
             if (image := picture.image).mode == "RGB" and image.width > 600:
                 image.thumbnail((_PIXELS, image.height), Image.Resampling.LANCZOS)
-                picture.replace(image, quality=55, optimize=True)
+                picture.replace(image, quality=50, optimize=True)
     book.compress_identical_objects()

@@ -131,7 +131,7 @@ def test_an_error_has_one_value_on_every_page(site):
     in_per_cent = cell(site, "beyond/benchmark", "Natural Earth: as published", "England †", 1)
     assert in_per_cent.split()[0] == f"{100 * float(england_gpn[0]):.1f}"
     angel = [
-        cell(site, "beyond/goodness", "test on us-2014", "ANGEL", 1),
+        cell(site, "beyond/goodness", "test on the United States in 2014", "ANGEL", 1),
         cell(site, "reports/us-2014", "test of fit", "ANGEL", 1),
     ]
     assert len(set(angel)) == 1

@@ -1,5 +1,7 @@
 """The quick build as a PDF."""
 
+import re
+
 import pytest
 from pypdf import PdfReader
 
@@ -63,7 +65,7 @@ def test_solutions_follow_their_chapter_on_pages_of_their_own(pdf):
     for page, start, end in chapters[::6]:
         texts = [" ".join(one.extract_text().split()) for one in pdf.pages[start:end]]
         first = next(k for k, text in enumerate(texts) if "Solution to exercise" in text)
-        assert texts[first].startswith("Solutions"), page.name
+        assert re.match(r"\d+ Solutions", texts[first]), page.name  # after the page's number
         asked = "".join(texts[:first]).count("Exercise ")
         assert asked >= "".join(texts[first:]).count("Solution to exercise") > 1, page.name
 
