@@ -11,6 +11,8 @@ from routebook import contents, printing
 pytestmark = pytest.mark.xdist_group("book")
 
 PAGES = contents.contents(ROOT)[1]
+MARGIN = 18 / 25.4 * 72
+"""In points. What is drawn lower on a page is clipped away."""
 
 
 def printed(site, pages, target):
@@ -45,7 +47,7 @@ def empty_boxes(page):
             lines.append(height(text_matrix[5]))
         elif operator in (b"f", b"f*", b"S", b"n"):
             if operator.startswith(b"f") and grey[0] and path:
-                boxes.append((min(path), max(path)))
+                boxes.append((max(min(path), MARGIN), max(path)))
             path.clear()
 
     page.extract_text(visitor_operand_before=follow)
