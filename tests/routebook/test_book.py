@@ -17,7 +17,7 @@ from PIL import Image
 from lib import airlines, benchmark, highways, style
 from lib.core.locations import ROOT
 from lib.publish import ledger
-from routebook import contents, printing
+from routebook import contents
 from routebook.course import course
 from routebook.records import Handouts
 from routebook.render import LEDGER
@@ -27,16 +27,6 @@ pytestmark = pytest.mark.xdist_group("book")
 
 PAGES = contents.contents(ROOT)[1]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    try:
-        printing.browser_path()
-    except ValueError as missing:
-        pytest.skip(str(missing))
-    with printing.browser() as browser:
-        yield browser
 
 
 @pytest.fixture

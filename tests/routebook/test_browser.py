@@ -291,10 +291,11 @@ def test_on_a_phone_what_scrolls_says_so_and_keeps_its_row_labels(chromium, site
     assert figure.locator("img:visible").bounding_box()["width"] > 2 * PHONE["width"]
 
 
-def test_search_from_the_disk_raises_no_error(chromium, site, tab):
-    tab.goto((site / "search.html").as_uri() + "?q=hills")
-    tab.get_by_text("Search finished").wait_for()
-    assert tab.locator("#search-results a[href*='maps']").count() == 1
+def test_search_from_the_disk_finds_a_question_and_not_its_solution(chromium, site, tab):
+    for word, hits in (("why", 1), ("hills", 0)):
+        tab.goto((site / "search.html").as_uri() + f"?q={word}")
+        tab.get_by_text("Search finished").wait_for()
+        assert tab.locator("#search-results a[href*='maps']").count() == hits
 
 
 def test_firefox_draws_the_map_opens_the_solution_and_marks_what_scrolls(site, tmp_path):

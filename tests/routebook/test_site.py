@@ -12,7 +12,7 @@ from lib.airlines.percolation import CURVES
 from lib.core.labels import LABELS
 from lib.core.locations import ROOT
 from lib.publish import ledger
-from routebook import contents, printing
+from routebook import contents
 
 pytestmark = pytest.mark.xdist_group("book")
 
@@ -42,16 +42,6 @@ CUT = """async () => {
     .filter(box => !box.closest('mjx-assistive-mml, .visually-hidden') && (hides(box) || juts(box)))
     .map(box => `${box.scrollWidth} in ${box.clientWidth}: ${box.textContent.slice(0, 100)}`);
 }"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    try:
-        printing.browser_path()
-    except ValueError as missing:
-        pytest.skip(str(missing))
-    with printing.browser() as browser:
-        yield browser
 
 
 @pytest.fixture
