@@ -30,7 +30,10 @@ from routebook.solutions import by_solution
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
 _MAPS = "network-map.js"
 NOTEBOOKS = "notebooks"
-"""The site's folder of downloads, and the branch from which Colab opens them."""
+"""The site's folder of downloads."""
+
+COLAB_BRANCH = "generated-for-colab"
+"""Where the workflow puts them for Colab. It is overwritten at each build."""
 LEDGER = "ledger/claims"
 """The page that gathers the other pages' findings, and so runs after them, and only in a build."""
 
@@ -109,7 +112,7 @@ def _buttons(page: Page, download: str, repository: str) -> str:
     links = [f'<a href="{data}" download="{page.label}.ipynb">Notebook</a>']
     if repository and page.has_exercises:
         binder = f"https://mybinder.org/v2/gh/{repository}/HEAD?labpath=book/{page.file}"
-        colab = f"https://colab.research.google.com/github/{repository}/blob/{NOTEBOOKS}"
+        colab = f"https://colab.research.google.com/github/{repository}/blob/{COLAB_BRANCH}"
         links += [
             f'<a href="{binder}">Binder</a>',
             f'<a href="{colab}/{page.label}.ipynb">Colab</a>',

@@ -52,7 +52,7 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: git switch --orphan notebooks
+      - run: git switch --orphan generated-for-colab
       - uses: actions/download-artifact@v4
         with:
           name: notebooks
@@ -60,7 +60,7 @@ jobs:
           git add .
           git -c user.name=github-actions -c user.email=actions@github.com \
             commit --message "Publish the notebooks of $GITHUB_SHA"
-          git push --force origin notebooks
+          git push --force origin generated-for-colab
 
   publish:
     needs: build

@@ -86,7 +86,10 @@ def test_one_chapter_is_rebuilt_alone(book):
     assert "ran at quick size" in text(book, "index")
     source = (book / "_build/html/part/two.html").read_text("utf-8")
     assert "mybinder.org/v2/gh/some/where/HEAD?labpath=book/part/two.ipynb" in source
-    assert "colab.research.google.com/github/some/where/blob/notebooks/part-two.ipynb" in source
+    assert (
+        "colab.research.google.com/github/some/where/blob/generated-for-colab/part-two.ipynb"
+        in source
+    )
     assert 'href="../index.html">the first' in source
     assert "twice one" in source and "Double it" not in source
     opening, install, *rest = nbformat.read(book / "_build/html/notebooks/part-two.ipynb", 4).cells

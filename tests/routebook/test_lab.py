@@ -13,7 +13,7 @@ import pytest
 
 from lib.core.locations import BOOK, ROOT
 from lib.publish import exercises
-from routebook import contents, printing
+from routebook import contents
 
 pytestmark = pytest.mark.xdist_group("lab")
 
@@ -49,16 +49,12 @@ def address(tmp_path):
 
 
 @pytest.fixture
-def tab(address):
-    try:
-        printing.browser_path()
-    except ValueError as missing:
-        pytest.skip(str(missing))
-    with printing.browser() as chromium:
-        tab = chromium.new_page(viewport={"width": 1280, "height": 900})
-        tab.set_default_timeout(120_000)
-        tab.goto(address)
-        yield tab
+def tab(chromium, address):
+    tab = chromium.new_page(viewport={"width": 1280, "height": 900})
+    tab.set_default_timeout(120_000)
+    tab.goto(address)
+    yield tab
+    tab.close()
 
 
 def test_a_student_finds_a_chapter_runs_it_and_is_judged_on_their_own_answer(tab, tmp_path):
