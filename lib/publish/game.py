@@ -21,6 +21,7 @@ _STYLE = """<style>
 .game .round p { margin: .3rem 0; text-align: left }
 .game .next { padding: .3rem 1rem; margin: .3rem 0; display: block; cursor: pointer; font: inherit;
   color: white; background: #6A3D9A; border: 0; border-radius: 6px }
+@media (max-width: 500px) { .game .pair { flex-direction: column } }
 @media print { .game .printed { display: inline } }
 </style>"""
 
@@ -46,11 +47,11 @@ next.classList.add('on');
 next.querySelector('p').focus({preventScroll: true});
 """
 
-_SIDES = ("left", "right")
+_SIDES = ("first", "second")
 
 
 class Round(NamedTuple):
-    """Two figures, and which of them is real: 0 for the left and 1 for the right."""
+    """Two figures, and which of them is real: 0 for the first and 1 for the second."""
 
     title: str
     figures: Sequence[Figure]
@@ -64,7 +65,7 @@ def game(rounds: Sequence[Round], caption: str) -> None:
     On paper there is only the first round, with its answer under the caption.
     """
     body = "".join(_round(one, k + 1, len(rounds)) for k, one in enumerate(rounds))
-    answer = f'<span class="printed"> Here it is on the {_SIDES[rounds[0].real]}.</span>'
+    answer = f'<span class="printed"> Here it is the {_SIDES[rounds[0].real]}.</span>'
     display(
         HTML(
             f'<figure class="plate game tex2jax_ignore mathjax_ignore">{_STYLE}{body}'
@@ -77,11 +78,11 @@ def _round(one: Round, number: int, of: int) -> str:
     title = html.escape(one.title)
     buttons = "".join(
         f'<button type="button" value="{int(side == one.real)}" onclick="{html.escape(_PICK)}">'
-        f'<img src="{embedded(figure)}" alt="{title}: the map on the {_SIDES[side]}"></button>'
+        f'<img src="{embedded(figure)}" alt="{title}: the {_SIDES[side]} map"></button>'
         for side, figure in enumerate(one.figures)
     )
     judged = "picked it" if one.judge_is_right else "was fooled"
-    told = f"The real one is on the {_SIDES[one.real]}, and the judge {judged}."
+    told = f"The real one is the {_SIDES[one.real]}, and the judge {judged}."
     return (
         f'<div class="round{" on" * (number == 1)}" data-judge="{int(one.judge_is_right)}" '
         f'data-told="{told}"><p tabindex="-1"><b>{title}</b> ({number} of {of}). Which is real?</p>'

@@ -18,16 +18,16 @@ def test_the_readers_score_is_kept_beside_the_judges(chromium, monkeypatch):
         return tab.locator(".answer:visible").inner_text()
 
     assert tab.inner_text("figure").split("\n\n")[0] == f"{title} (1 of 3). Which is real?"
-    assert "right" not in tab.inner_text("figure")
-    first = "Wrong. The real one is on the right, and the judge picked it. You have 0 of 1, and"
+    assert "second" not in tab.inner_text("figure")
+    first = "Wrong. The real one is the second, and the judge picked it. You have 0 of 1, and"
     assert pick(0) == pick(1) == f"{first} the judge has 1."  # a second try does not count
     for _ in range(2):
         tab.get_by_role("button", name="Next pair").click()
         told = pick(0)
-    assert told.startswith("Right. The real one is on the left, and the judge was fooled.")
+    assert told.startswith("Right. The real one is the first, and the judge was fooled.")
     assert told.endswith("You have 2 of 3, and the judge has 1.")
 
     tab.keyboard.press("Enter")  # Play again
     assert pick(1).endswith("You have 1 of 1, and the judge has 1.")
     tab.emulate_media(media="print")
-    assert tab.inner_text("figcaption") == "A caption. Here it is on the right."
+    assert tab.inner_text("figcaption") == "A caption. Here it is the second."
