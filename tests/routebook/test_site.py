@@ -148,6 +148,14 @@ def test_a_search_that_finds_nothing_says_so(site, tab, words):
     assert "no part of the book" in tab.locator("#search-results").inner_text()
 
 
+def test_the_ledger_puts_each_claim_under_its_own_paper(site):
+    read = article(site, "ledger/claims")
+    for paper, theirs in (("highway", "ANGEL|[Aa]irline"), ("airline", "GPN|[Hh]ighway")):
+        claims = read.find(id=f"the-{paper}-paper-claim-by-claim").select("blockquote > div > p")
+        assert len(claims) > 10
+        assert not [claim.text for claim in claims if re.search(theirs, claim.text)]
+
+
 def test_every_entry_and_row_of_the_ledger_links_to_its_verdict(site):
     read, pages = article(site, "ledger/claims"), {}
     rows, entries = read.select(".cell_output tbody tr"), read.select("blockquote")
