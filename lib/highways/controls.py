@@ -20,7 +20,6 @@ TOLERANCE = 0.02
 ENOUGH_CITIES = 0.95
 """The share of the cities that a control should keep."""
 
-MARGIN_DEGREES = 0.1
 MAX_DEGREE = 5.5
 """A triangulation has nearly 6, and no number of lines gives quite that."""
 
@@ -82,7 +81,7 @@ def _region(network: HighwayNetwork) -> shapely.Geometry:
     """Where lines may lie, in degrees that run on across the date line."""
     import shapely
 
-    from lib.core.land import outlines
+    from lib.core.land import MARGIN_DEGREES, outlines
 
     lon, lat = network.cities[["lon", "lat"]].to_numpy().T
     lon = lon - 360 * np.round((lon - earth.centre(lon, lat)[0]) / 360)
