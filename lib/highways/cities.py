@@ -9,8 +9,11 @@ from scipy.spatial.distance import cdist, squareform
 from lib.core import earth
 from lib.core.arguments import Refusal
 
-MAX_CITIES = 12_000
-"""The models hold tables of all distances, each 1.2 GB at this size."""
+MAX_CITIES = 100_000
+"""The most cities that a network can have."""
+
+MAX_TABLE_CITIES = 12_000
+"""The most for which there is a table of all distances. It takes 1.2 GB at this size."""
 
 LEAST_KM = 1e-6
 """The length given to a road between two cities at one point."""
@@ -54,6 +57,12 @@ class Cities:
         """All distances, as shares of the largest: the d of the models."""
         if not self.located:
             raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+        if len(self) > MAX_TABLE_CITIES:
+            raise Refusal(
+                f"This needs a table of all distances, which is made for up to "
+                f"{MAX_TABLE_CITIES:,} cities, and there are {len(self):,}. Keep a region or the "
+                "largest cities, or use a model that needs none: mst, gabriel or random_delaunay."
+            )
         table = cdist(self.points, self.points)
         for row in table:  # row by row, so that only one table is ever in memory
             row[:] = np.maximum(earth.arc_km(row), LEAST_KM)
@@ -70,8 +79,9 @@ class Cities:
     @cached_property
     def nearest_first(self) -> np.ndarray:
         """For each city, all the others from nearest to farthest; ties keep the table's order."""
+        table = self.distance
         order = np.empty((len(self), len(self) - 1), dtype=np.uint16)
-        for city, row in enumerate(self.distance):
+        for city, row in enumerate(table):
             order[city] = np.argsort(row, kind="stable")[1:]
         return order
 

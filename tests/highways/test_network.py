@@ -29,7 +29,7 @@ def cities(**changes):
         (cities(), [(0, 1), (2, 2)], "row 1: city 2 is linked to itself"),
         (cities(), [(0, 1), (1, 2), (1, 0)], "row 2: repeats row 0"),
         (cities(), [("A", "B")], "pairs of row positions"),
-        (pd.DataFrame({"lon": np.zeros(MAX_CITIES + 1), "lat": 0}), [], "12,000 cities"),
+        (pd.DataFrame({"lon": np.zeros(MAX_CITIES + 1), "lat": 0}), [], "100,000 cities"),
     ],
 )
 def test_bad_input_names_the_row_and_the_cause(table, edges, message):
