@@ -25,6 +25,26 @@ def towns(n: int, seed: int = 0) -> highways.HighwayNetwork:
     return mesh.with_edges(mesh.edges[shortest[: int(1.6 * n)]])
 
 
+def streets(n: int, seed: int = 0, lat: float = 0.0) -> highways.HighwayNetwork:
+    """About n places in a made-up city of square blocks, 80 m a side. On the equator, paths tie.
+
+    One street in twenty is missing, and one in five has a place 5 m from each end.
+    """
+    rng, side = np.random.default_rng(seed), round((n / 1.76) ** 0.5)
+    corner = np.arange(side * side).reshape(side, side)
+    at = np.column_stack(np.divmod(corner.ravel(), side)) - (side - 1) / 2
+    pairs = np.vstack(
+        [np.column_stack([c[1:].ravel(), c[:-1].ravel()]) for c in (corner, corner.T)]
+    )
+    kind = rng.random(len(pairs))
+    u, v = pairs[kind < 0.2].T
+    a, b = len(at) + np.arange(2 * len(u)).reshape(2, -1)
+    at = np.vstack([at, (15 * at[u] + at[v]) / 16, (at[u] + 15 * at[v]) / 16]) * 0.08 / 111.2
+    cities = pd.DataFrame({"lon": 30 + at[:, 0] / np.cos(np.radians(lat)), "lat": lat + at[:, 1]})
+    chains = np.column_stack([u, a, a, b, b, v]).reshape(-1, 2)
+    return highways.HighwayNetwork(cities, np.vstack([pairs[kind >= 0.25], chains]))
+
+
 def fastest_peer(roads: highways.HighwayNetwork) -> float:
     """Betweenness and mean path length alone, on graphs built before the clock starts."""
     km = roads.lengths.tolist()

@@ -1,7 +1,5 @@
 """The highway paper's ten measurements."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -27,18 +25,7 @@ MEASUREMENTS = {
 vocabulary(MEASUREMENTS)
 
 _NAMES = pd.Index(list(MEASUREMENTS))
-
-
-class _PerCity(NamedTuple):
-    """The measurements that each city has."""
-
-    strength: np.ndarray
-    neighbor_strength: np.ndarray
-    weighted_clustering: np.ndarray
-    betweenness: np.ndarray
-    concentric_degree: np.ndarray
-    concentric_clustering: np.ndarray
-    concentric_divergence: np.ndarray
+_PER_CITY = _NAMES.drop(["strength_assortativity", "path_length", "central_point_dominance"])
 
 
 def measure(network: HighwayNetwork) -> pd.Series:
@@ -51,14 +38,17 @@ def measure(network: HighwayNetwork) -> pd.Series:
     from the largest betweenness, over n - 1. Without positions, only the three concentric
     measurements are defined.
     """
-    cities, path_length = _per_city(network)
+    return pd.Series(values(network), _NAMES.view(), copy=False)
+
+
+def values(network: HighwayNetwork) -> np.ndarray:
+    """The numbers of ``measure`` in the order of ``MEASUREMENTS``, for loops over many replicas."""
+    cities, assortativity, path_length = _per_city(network)
     n = network.n_cities
-    values = dict(zip(cities._fields, np.array(cities).sum(axis=1) / n, strict=True))
-    shortfall = cities.betweenness.max() - values["betweenness"]
-    values["central_point_dominance"] = shortfall * n / (n - 1)
-    values["strength_assortativity"] = _correlation(cities.strength[network.edges])
-    values["path_length"] = path_length
-    return pd.Series(np.array([values[name] for name in MEASUREMENTS]), _NAMES.view(), copy=False)
+    strength, neighbor_strength, clustering, betweenness, *rings = (cities.sum(axis=1) / n).tolist()
+    dominance = (cities[3].max() - betweenness) * n / (n - 1)
+    nearby = strength, neighbor_strength, assortativity, clustering
+    return np.array([*nearby, path_length, betweenness, dominance, *rings])
 
 
 def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
@@ -71,100 +61,119 @@ def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
     ``concentric_clustering`` is the density inside R_2, and ``concentric_divergence`` is the
     size of R_2 over the edges from R_1 to R_2. A ratio with a zero denominator is 0.
     """
-    cities, _ = _per_city(network)
-    return pd.DataFrame(cities._asdict())
+    return pd.DataFrame(_per_city(network)[0].T, columns=list(_PER_CITY))
 
 
-def _per_city(network: HighwayNetwork) -> tuple[_PerCity, float]:
-    """The cities' measurements, and the mean path length."""
+def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float, float]:
+    """A row for each measurement that cities have; the assortativity; the mean path length."""
     if not isinstance(network, HighwayNetwork):
         raise ValueError(
             f"Only a HighwayNetwork can be measured, not a {type(network).__name__}. "
             "A model should end with network.with_edges(edges)."
         )
-    n, edges, lengths = network.n_cities, network.edges, network.lengths
+    n, edges = network.n_cities, network.edges
     first, neighbors = graphs.adjacency(n, edges)
-    if not network.geometry.located:
-        unknown = np.full(n, np.nan)
-        cities = _PerCity(unknown, unknown, unknown, unknown, *_rings(first, neighbors))
-        return cities, np.nan
-    strength, neighbor_strength, clustering = _surroundings(first, neighbors, edges, lengths)
-    traffic = edge_betweenness(n, edges, lengths)
-    # A path through a city uses two of its edges, and a path that ends there uses one.
-    component = graphs.components(first, neighbors)
-    reachable = np.bincount(component)[component] - 1
-    through = (np.bincount(edges.ravel(), traffic.repeat(2), n) - reachable) / 2
-    betweenness = np.maximum(through, 0) * 2 / max((n - 1) * (n - 2), 1)
-    cities = _PerCity(
-        strength, neighbor_strength, clustering, betweenness, *_rings(first, neighbors)
-    )
-    return cities, (traffic * lengths).sum() / max(reachable.sum() / 2, 1)
+    cities = np.zeros((len(_PER_CITY), n))
+    _rings(first, neighbors, cities[4], cities[5], cities[6])
+    if not network.located:
+        cities[:4] = np.nan
+        return cities, np.nan, np.nan
+    km = network.lengths
+    assortativity = _surroundings(first, neighbors, edges, km, cities[0], cities[1], cities[2])
+    traffic, reach = edge_betweenness(first, neighbors, edges, km)
+    return cities, assortativity, _journeys(edges, km, traffic, reach, cities[3])
 
 
 @kernel
-def _correlation(ends: np.ndarray) -> float:
-    """Pearson's r between the two columns, with each row counted both ways round."""
-    if len(ends) == 0:
-        return np.nan
-    mean = ends.mean()
-    gaps = ends - mean
-    variance = (gaps * gaps).mean()
-    return (gaps[:, 0] * gaps[:, 1]).mean() / variance if variance > (1e-9 * mean) ** 2 else np.nan
-
-
-@kernel
-def _surroundings(
-    first: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, km: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each city's strength, neighbour strength and Barrat's clustering."""
-    n = len(first) - 1
-    strength, neighbor_strength, clustering = np.zeros(n), np.zeros(n), np.zeros(n)
-    beside, weight = np.full(n, -1), np.zeros(n)
+def _journeys(
+    edges: np.ndarray, km: np.ndarray, traffic: np.ndarray, reach: np.ndarray, between: np.ndarray
+) -> float:
+    """Fill in each city's betweenness from the traffic on its edges. Gives the mean path length."""
+    n, travelled, pairs = len(reach), 0.0, 0.0
     for edge in range(len(edges)):
+        travelled += traffic[edge] * km[edge]
         for side in range(2):
-            strength[edges[edge, side]] += km[edge]
-            weight[edges[edge, side]] += 1 / km[edge]
-    for edge in range(len(edges)):
+            between[edges[edge, side]] += traffic[edge]
+    for city in range(n):
+        # A path through a city uses two of its edges, and a path that ends there uses one.
+        between[city] = max(between[city] - reach[city], 0.0) / max((n - 1) * (n - 2), 1)
+        pairs += reach[city] / 2
+    return travelled / max(pairs, 1.0)
+
+
+@kernel(error_model="numpy")
+def _surroundings(
+    first: np.ndarray,
+    neighbors: np.ndarray,
+    edges: np.ndarray,
+    km: np.ndarray,
+    strength: np.ndarray,
+    neighbor_strength: np.ndarray,
+    clustering: np.ndarray,
+) -> float:
+    """Fill in strength, neighbour strength and Barrat's clustering. Gives the assortativity."""
+    n, m = len(strength), len(edges)
+    beside, weight = np.empty(n, np.int64), np.empty(n)
+    for city in range(n):
+        beside[city], weight[city] = -1, 0.0
+    for edge in range(m):
         u, v, triangles = edges[edge, 0], edges[edge, 1], 0
         if beside[v] != u:  # edges come sorted, so each u marks its neighbours once
             for place in range(first[u], first[u + 1]):
                 beside[neighbors[place]] = u
         for place in range(first[v], first[v + 1]):
             triangles += beside[neighbors[place]] == u
-        for city, other in ((u, v), (v, u)):
-            degree = first[city + 1] - first[city]
-            neighbor_strength[city] += strength[other] / degree
-            clustering[city] += triangles / km[edge] / (weight[city] * max(degree - 1, 1))
-    return strength, neighbor_strength, clustering
+        for city in (u, v):
+            strength[city] += km[edge]
+            weight[city] += 1 / km[edge]
+            clustering[city] += triangles / km[edge]
+    mean = variance = covariance = 0.0  # of strength, over both ends of all edges
+    for city in range(n):
+        mean += strength[city] * (first[city + 1] - first[city]) / (2 * m)
+    for edge in range(m):
+        u, v = edges[edge, 0], edges[edge, 1]
+        neighbor_strength[u] += strength[v]
+        neighbor_strength[v] += strength[u]
+        a, b = strength[u] - mean, strength[v] - mean
+        variance += (a * a + b * b) / 2
+        covariance += a * b
+    for city in range(n):
+        degree = first[city + 1] - first[city]
+        if degree > 0:
+            neighbor_strength[city] /= degree
+            clustering[city] /= weight[city] * max(degree - 1, 1)
+    return covariance / variance if variance > m * 1e-18 * mean * mean else np.nan
 
 
 @kernel
-def _rings(first: np.ndarray, neighbors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each city's concentric degree, clustering and divergence at two hops."""
-    n = len(first) - 1
-    degree, clustering, divergence = np.empty(n), np.empty(n), np.empty(n)
-    hops, ring = np.full(n, 3), np.empty(n, np.int64)  # 3 stands for three hops or more
+def _rings(
+    first: np.ndarray,
+    neighbors: np.ndarray,
+    degree: np.ndarray,
+    clustering: np.ndarray,
+    divergence: np.ndarray,
+) -> None:
+    """Fill in each city's concentric degree, clustering and divergence at two hops."""
+    n = len(degree)
+    # Marks grow from city to city, so that none need be wiped.
+    mark, ring = np.empty(n, np.int64), np.empty(n + 1, np.uint32)
     for city in range(n):
-        hops[city], size, inward, inside, outward = 0, 0, 0, 0, 0
+        mark[city] = -1
+    for city in range(n):
+        two_hops, nearer = 2 * city, 2 * city + 1
+        mark[city], size, inward, inside, ends = nearer, 0, 0, 0, 0
         for place in range(first[city], first[city + 1]):
-            hops[neighbors[place]] = 1
+            mark[neighbors[place]] = nearer
         for place in range(first[city], first[city + 1]):
             for onward in range(first[neighbors[place]], first[neighbors[place] + 1]):
-                if hops[neighbors[onward]] == 3:
-                    hops[neighbors[onward]], ring[size] = 2, neighbors[onward]
-                    size += 1
+                ring[size] = other = neighbors[onward]
+                size += mark[other] < two_hops
+                inward += mark[other] != nearer
+                mark[other] = max(mark[other], two_hops)
         for member in range(size):
+            ends += first[ring[member] + 1] - first[ring[member]]
             for onward in range(first[ring[member]], first[ring[member] + 1]):
-                level = hops[neighbors[onward]]
-                inward += level == 1
-                inside += level == 2
-                outward += level == 3
-        degree[city] = outward
+                inside += mark[neighbors[onward]] == two_hops
+        degree[city] = ends - inward - inside
         clustering[city] = inside / max(size * (size - 1), 1)
         divergence[city] = size / max(inward, 1)
-        hops[city] = 3
-        for place in range(first[city], first[city + 1]):
-            hops[neighbors[place]] = 3
-        for member in range(size):
-            hops[ring[member]] = 3
-    return degree, clustering, divergence

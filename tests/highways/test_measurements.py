@@ -1,3 +1,6 @@
+import math
+
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -6,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lib import highways
-from lib.core import betweenness
+from lib.core import graphs, hierarchy
 from tests.oracles import highways as oracle
 
 
@@ -63,21 +66,73 @@ def test_england_and_its_replicas(model):
 
 
 @pytest.mark.parametrize("roads", [grid(8, 1), oracle.scattered(70, 60, seed=3)])
-def test_the_path_for_tangled_networks_matches_igraph(roads):
-    import igraph
+def test_a_tangle_past_the_limit_of_arcs_is_searched_from_each_city(roads, monkeypatch):
+    monkeypatch.setattr(hierarchy, "MOST_ARCS", 20)
+    neighbors = graphs.adjacency(roads.n_cities, roads.edges)
+    assert hierarchy.contract(*neighbors, roads.edges, roads.lengths) is None
+    agree(roads)
 
-    expected = igraph.Graph(roads.n_cities, roads.edges.tolist()).edge_betweenness(
-        weights=roads.lengths
-    )
-    found = betweenness._by_dijkstra(roads.n_cities, roads.edges, roads.lengths)
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@given(st.integers(0, 10**6), st.integers(2, 120), st.floats(0.2, 2))
+def test_trees_and_pieces_in_any_order(seed, n, density):
+    roads = oracle.scattered(n, int(n * density), seed)
+    twin = igraph.Graph(n, roads.edges.tolist())
+    expected = np.array(twin.betweenness(weights=roads.lengths if roads.n_edges else None))
+    found = highways.measure_cities(roads)["betweenness"] * max((n - 1) * (n - 2), 1) / 2
+    np.testing.assert_allclose(found, expected, atol=1e-8)
+
+
+def test_streets_of_a_few_metres_tie_in_spite_of_rounding():
+    roads = grid(12, 2e-5, west=150)
+    expected = igraph.Graph(144, roads.edges.tolist()).betweenness()
+    found = highways.measure_cities(roads)["betweenness"] * 143 * 142 / 2
     np.testing.assert_allclose(found, expected, rtol=1e-9)
 
 
-def test_contraction_stops_at_its_limit_of_arcs():
-    roads = oracle.scattered(200, 1000, seed=1)
-    done, _, _, upward, *_ = betweenness._contract(200, roads.edges, roads.lengths, 1500)
-    assert not done
-    assert len(upward) <= 1500
+@pytest.mark.parametrize("step", [1e-3, 3e-3, 1e-2])
+def test_no_traffic_is_lost_where_paths_all_but_tie(step):
+    roads = grid(25, step)
+    twin = igraph.Graph(625, roads.edges.tolist())
+    found = highways.measure(roads)
+    assert found["path_length"] == pytest.approx(
+        twin.average_path_length(weights=roads.lengths), rel=1e-9
+    )
+    assert found["betweenness"] * 623 == pytest.approx(twin.average_path_length() - 1, rel=1e-12)
+
+
+def test_a_ring_road_of_many_places_with_a_dead_end_at_each():
+    n, around = 8001, np.arange(8001)
+    ring, spurs = (
+        np.column_stack([around, np.roll(around, 1)]),
+        np.column_stack([around, around + n]),
+    )
+    roads = oracle.network(
+        np.tile(around * 360 / n - 180, 2), np.repeat([0, 1], n), [*ring, *spurs]
+    )
+    passing = (n // 2) * (n // 2 - 1) / 2
+    expected = np.repeat([4 * passing + 2 * (n - 1), 0], n) / math.comb(2 * n - 1, 2)
+    np.testing.assert_allclose(highways.measure_cities(roads)["betweenness"], expected, atol=1e-12)
+
+
+def diamonds(count):
+    """A chain along the equator, in which each link doubles the number of shortest paths."""
+    place = np.arange(3 * count + 1)
+    lon, lat = (place // 3 + (place % 3 > 0) / 2) / 100, np.array([0, 0.01, -0.01])[place % 3]
+    edges = place[:-1:3, None, None] + np.array([(0, 1), (0, 2), (1, 3), (2, 3)])
+    return oracle.network(lon, lat, edges.reshape(-1, 2))
+
+
+@pytest.mark.parametrize("most_arcs", [hierarchy.MOST_ARCS, 0])
+def test_paths_are_counted_until_a_float_cannot_hold_them(most_arcs, monkeypatch):
+    monkeypatch.setattr(hierarchy, "MOST_ARCS", most_arcs)
+    roads = diamonds(100)
+    np.testing.assert_allclose(
+        highways.measure_cities(roads)["betweenness"] * 300 * 299 / 2,
+        igraph.Graph(301, roads.edges.tolist()).betweenness(),
+    )
+    with pytest.raises(ValueError, match="too many to count"):
+        highways.measure(diamonds(1024))
 
 
 def test_a_line_of_four_cities_by_hand():
