@@ -2,42 +2,58 @@
 
 import numpy as np
 
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
 
 ON_THE_LINE = 1e-14
 """A place this near a link's great circle lies on neither side of it."""
 
 
-@kernel
-def crossed(points: np.ndarray, i: int, j: int, pairs: np.ndarray) -> int:
-    """How many of ``pairs`` the link from i to j crosses. All are positions in unit ``points``."""
-    side = np.empty(len(points))
-    for k in range(len(points)):
-        side[k] = _turn(points, i, j, k)
+def crossings(points: np.ndarray, pairs: np.ndarray) -> int:
+    """How many two of ``pairs`` cross. They are positions in unit ``points``."""
+    return _crossings(no_lines(len(pairs)), points, np.array(pairs, np.uint32, order="C"))
+
+
+def no_lines(room: int) -> np.ndarray:
+    """A table with a column for each link: its two ends, and the pole of its great circle."""
+    return np.empty((9, room))
+
+
+@helper
+def draw(lines: np.ndarray, column: int, points: np.ndarray, i: int, j: int) -> None:
+    """Enter the link from i to j in a column of ``lines``."""
+    for axis in range(3):
+        a, b = (axis + 1) % 3, (axis + 2) % 3
+        lines[axis, column], lines[3 + axis, column] = points[i, axis], points[j, axis]
+        lines[6 + axis, column] = points[i, a] * points[j, b] - points[i, b] * points[j, a]
+
+
+@kernel(_nrt=False)
+def crossed(lines: np.ndarray, column: int) -> int:
+    """How many of the links in earlier columns the one in ``column`` crosses."""
     found = 0
-    for pair in range(len(pairs)):
-        u, v = pairs[pair, 0], pairs[pair, 1]
-        if side[u] * side[v] < 0:
-            # The signs also rule out two links that face each other from opposite sides of Earth.
-            found += side[u] * _turn(points, u, v, j) > 0 > side[u] * _turn(points, u, v, i)
+    for other in range(column):
+        a, b = _side(lines, column, other, 0), _side(lines, column, other, 3)
+        c, d = _side(lines, other, column, 3), _side(lines, other, column, 0)
+        # The signs also rule out two links that face each other from opposite sides of Earth.
+        e = ON_THE_LINE
+        found += (a > e) & (b < -e) & (c > e) & (d < -e) | (a < -e) & (b > e) & (c < -e) & (d > e)
     return found
 
 
-@kernel
-def crossings(points: np.ndarray, pairs: np.ndarray) -> int:
-    """How many two of ``pairs`` cross."""
+@kernel(_nrt=False)
+def _crossings(lines: np.ndarray, points: np.ndarray, pairs: np.ndarray) -> int:
     found = 0
     for pair in range(len(pairs)):
-        found += crossed(points, pairs[pair, 0], pairs[pair, 1], pairs[:pair])
+        draw(lines, pair, points, pairs[pair, 0], pairs[pair, 1])
+        found += crossed(lines, pair)
     return found
 
 
 @kernel(inline="always")
-def _turn(p: np.ndarray, i: int, j: int, k: int) -> float:
-    """Positive if k lies to the left of the way from i to j, and negative to the right."""
-    volume = (
-        (p[i, 1] * p[j, 2] - p[i, 2] * p[j, 1]) * p[k, 0]
-        + (p[i, 2] * p[j, 0] - p[i, 0] * p[j, 2]) * p[k, 1]
-        + (p[i, 0] * p[j, 1] - p[i, 1] * p[j, 0]) * p[k, 2]
+def _side(lines: np.ndarray, link: int, other: int, end: int) -> float:
+    """Positive if an end of ``other`` lies to the left of ``link``, and negative to the right."""
+    return (
+        lines[6, link] * lines[end, other]
+        + lines[7, link] * lines[end + 1, other]
+        + lines[8, link] * lines[end + 2, other]
     )
-    return volume if abs(volume) > ON_THE_LINE else 0.0

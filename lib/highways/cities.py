@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, squareform
 
 from lib.core import earth
@@ -39,6 +40,10 @@ class Cities:
         ends = self.points.take(first, axis=0), self.points.take(second, axis=0)
         return np.maximum(earth.km_between(*ends), LEAST_KM)
 
+    def between(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """The same as shares of the largest: entries of ``distance``, without the table."""
+        return self.km(first, second) / self.largest_km
+
     def off_land(self, pairs: np.ndarray) -> np.ndarray:
         """The share of each pair's road that is at sea, or in a country with none of the cities."""
         from lib.core import land
@@ -52,16 +57,44 @@ class Cities:
 
         return land.countries(self.table["lon"], self.table["lat"])
 
+    def require_positions(self) -> None:
+        """Refuse cities whose positions are not known."""
+        if not self.located:
+            raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+
+    @cached_property
+    def largest_km(self) -> float:
+        """The largest distance between two cities."""
+        self.require_positions()
+        # Cities are compared in groups of near ones, and only in groups that may be far enough.
+        groups = np.array_split(KDTree(self.points).indices, 1 + len(self) // 256)
+        middles = np.array([group[len(group) // 2] for group in groups])
+        radius = np.array([self.km(*both).max() for both in zip(middles, groups, strict=True)])
+        at_most = np.triu(self.km(middles[:, None], middles) + radius[:, None] + radius)
+        largest = 0.0
+        for a, b in zip(*np.divmod(np.argsort(-at_most, axis=None), len(groups)), strict=True):
+            if at_most[a, b] <= largest:
+                break
+            chords = cdist(self.points[groups[a]], self.points[groups[b]])
+            i, j = np.divmod(chords.argmax(), len(groups[b]))
+            largest = max(largest, float(self.km(groups[a][i], groups[b][j])))
+        return largest
+
+    @cached_property
+    def scaled_points(self) -> np.ndarray:
+        """The cities on a globe whose unit of length is the largest distance."""
+        return (self.points - self.points[0]) * (earth.RADIUS_KM / self.largest_km)
+
     @cached_property
     def distance(self) -> np.ndarray:
         """All distances, as shares of the largest: the d of the models."""
-        if not self.located:
-            raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+        self.require_positions()
         if len(self) > MAX_TABLE_CITIES:
             raise Refusal(
-                f"This needs a table of all distances, which is made for up to "
+                "This needs a table of all distances, which is made for up to "
                 f"{MAX_TABLE_CITIES:,} cities, and there are {len(self):,}. Keep a region or the "
-                "largest cities, or use a model that needs none: mst, gabriel or random_delaunay."
+                "largest cities. Of the models, waxman, gsf and gpn need the table; detour, mst, "
+                "rng, gabriel and the other rivals do not."
             )
         table = cdist(self.points, self.points)
         for row in table:  # row by row, so that only one table is ever in memory

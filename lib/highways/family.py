@@ -3,8 +3,6 @@
 import inspect
 from functools import partial
 
-import numpy as np
-
 from lib.highways.appearances import appearance
 from lib.highways.measurements import MEASUREMENTS, measure
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
@@ -51,9 +49,7 @@ def _same_places(first: HighwayNetwork, second: HighwayNetwork) -> bool:
 def _units(network: HighwayNetwork) -> dict[str, float]:
     if not network.located:
         return {}
-    cities = network.geometry
-    first, second = np.divmod([cities.distance.argmax()], len(cities))
-    km = cities.km(first, second).item()
+    km = network.geometry.largest_km
     return dict.fromkeys(["strength", "neighbor_strength", "path_length"], km)
 
 

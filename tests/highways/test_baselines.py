@@ -48,6 +48,24 @@ def test_gastner_newman_gives_the_edge_count(kind, n_edges):
     assert nx.number_connected_components(made.to_networkx()) == max(1, 30 - n_edges)
 
 
+@pytest.mark.parametrize("tradeoff", [0.1, 1, 10])
+def test_gastner_newman_follows_its_definition(tradeoff):
+    roads, graph = layout("country", 50), nx.empty_graph(1)
+    d, pairs = roads.geometry.distance, proximity.candidates(roads.geometry, 50).tolist()
+    price = tradeoff * np.sort(d)[:, 1].mean()
+    while graph.number_of_edges() < 50:
+        by_road = dict(nx.all_pairs_dijkstra_path_length(graph))
+        costs = {}
+        for i, j in pairs + [pair[::-1] for pair in pairs]:
+            if i in graph and j not in graph:
+                costs[i, j] = d[i, j] + price * (by_road[0][i] + d[i, j]) / d[0, j]
+            elif len(graph) == 30 and not graph.has_edge(i, j):
+                costs[i, j] = d[i, j] - price * by_road[i][j] / d[i, j]
+        best = min(costs, key=costs.get)
+        graph.add_edge(*best, weight=d[best])
+    assert gastner_newman(roads, tradeoff=tradeoff) == roads.with_edges(list(graph.edges))
+
+
 def test_gastner_newman_trades_length_for_directness():
     roads = layout("country", 29)
     cheap, direct = (gastner_newman(roads, tradeoff=tradeoff) for tradeoff in (0, 30))

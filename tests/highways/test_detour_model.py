@@ -22,6 +22,15 @@ def test_it_follows_its_definition(kind, seed, thrift, through, triangle):
     assert made == oracle.detour(roads, thrift, through, triangle, seed)
 
 
+@pytest.mark.parametrize("span", [0.01, 10, 85])
+def test_blocking_counts_every_city(span):
+    lon, lat = np.random.default_rng(1).uniform(-1, 1, (2, 120)) ** 3 * [[2 * span], [span]]
+    cities = network(lon, lat).geometry
+    found = survey(cities, 0)
+    expected = [oracle.blocking(cities, i, j) for i, j in found.pairs[::4]]
+    np.testing.assert_allclose(found.blocking[::4], expected, atol=1e-5)
+
+
 def test_blocking_on_a_square():
     found = survey(network([0, 0.1, 0.1, 0], [0, 0, 0.1, 0.1]).geometry, 6)
     diagonal = found.length > 0.9

@@ -5,6 +5,8 @@ cities at one point, the largest stands for all and the others hang from it. Tie
 position, never by the order of the table's rows.
 """
 
+from itertools import chain
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -13,7 +15,18 @@ from scipy.spatial import KDTree
 from lib.core.arguments import Seed, generator, number
 from lib.core.compiling import kernel
 from lib.highways.models import proximity
-from lib.highways.models.road_distances import lay_road, no_roads
+from lib.highways.models.building import (
+    Roads,
+    Search,
+    build,
+    build_all,
+    by_road,
+    require_size,
+    search_in,
+    unbuilt,
+)
+from lib.highways.models.journeys import journeys
+from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
 
@@ -38,10 +51,17 @@ def rng(network: HighwayNetwork, *, seed: Seed = None) -> HighwayNetwork:
     Two cities are linked unless a third is nearer to both than they are to each other.
     """
     generator(seed)
-    pairs, d = proximity.delaunay(network.geometry), network.geometry.distance
-    sites = np.unique(proximity.first_at_point(network.geometry))
-    clear = [np.maximum(d[i], d[j])[sites].min() >= d[i, j] * (1 - TIE) for i, j in pairs]
-    return network.with_edges(pairs[clear])
+    cities = network.geometry
+    pairs, sites = proximity.delaunay(cities), np.unique(proximity.first_at_point(cities))
+    i, j = pairs.T
+    chord = np.linalg.norm(cities.points[i] - cities.points[j], axis=1)
+    near = KDTree(cities.points[sites]).query_ball_point(cities.points[i], chord)
+    pair = np.repeat(np.arange(len(pairs)), [len(some) for some in near])
+    third = sites[np.fromiter(chain.from_iterable(near), np.int64)]
+    farther = np.maximum(cities.km(i[pair], third), cities.km(j[pair], third))
+    return network.with_edges(
+        np.delete(pairs, pair[farther < cities.km(i, j)[pair] * (1 - TIE)], 0)
+    )
 
 
 @record("Gabriel")
@@ -78,33 +98,69 @@ def gastner_newman(
     """
     generator(seed)
     tradeoff, cities = number("tradeoff", tradeoff, 0), network.geometry
-    pairs, d = proximity.candidates(cities, network.n_edges), cities.distance
-    order = proximity.by_position(cities)
-    unit = d[order, cities.nearest_first[order, 0]].mean()
+    require_size(network)
+    n, m, order = network.n_cities, network.n_edges, proximity.by_position(cities)
+    pairs, nearest = proximity.candidates(cities, m), np.full(n, np.inf)
+    d = cities.between(*pairs.T)
+    np.minimum.at(nearest, pairs.ravel(), d.repeat(2))
+    price = tradeoff * nearest[order].mean()  # the length that is worth one unit of route factor
     root = int(order[cities.population[order].argmax()])
-    return network.with_edges(pairs[_trade(pairs, d, root, tradeoff * unit, network.n_edges)])
+    roads, options, queue = unbuilt(n, pairs, d), unbuilt(n, pairs, d), empty_queue(len(pairs))
+    build_all(options, np.arange(len(pairs)))
+    by_air = cities.between(np.array(root), np.arange(n))
+    _attach(roads, options, queue, root, by_air, np.full(n, np.inf), price, min(m, n - 1))
+    if m >= n:
+        apart = journeys(roads)[0] * 1.001  # safely above its rounding
+        _shorten(roads, search_in(roads, cities.scaled_points), queue, apart, price, m - n + 1)
+    return network.with_edges(pairs[roads.built])
 
 
-@kernel
-def _trade(pairs: np.ndarray, d: np.ndarray, root: int, price: float, m: int) -> np.ndarray:
-    """The rows of ``pairs`` to build; ``price`` is the length worth one unit of route factor."""
-    n, built = len(d), np.zeros(len(pairs), np.bool_)
-    by_road = no_roads(n)
-    for step in range(m):
-        least, best = np.inf, -1
-        for pair in range(len(pairs)):
-            i, j = pairs[pair, 0], pairs[pair, 1]
-            if step < n - 1:
-                if by_road[root, i] > by_road[root, j]:
-                    i, j = j, i
-                if by_road[root, j] < np.inf or by_road[root, i] == np.inf:
-                    continue
-                cost = d[i, j] + price * (by_road[root, i] + d[i, j]) / d[root, j]
-            else:
-                cost = np.inf if built[pair] else d[i, j] - price * by_road[i, j] / d[i, j]
-            if best < 0 or cost < least:
-                least, best = cost, pair
-        built[best] = True
-        i, j = pairs[best, 0], pairs[best, 1]
-        lay_road(by_road, i, j, d[i, j])
-    return np.flatnonzero(built)
+@kernel(_nrt=False)
+def _attach(
+    roads: Roads,
+    options: Roads,
+    queue: Queue,
+    root: int,
+    by_air: np.ndarray,
+    to_root: np.ndarray,
+    price: float,
+    count: int,
+) -> None:
+    """Attach ``count`` cities to the root's tree. In ``options`` every candidate is built."""
+    city, to_root[root], size = root, 0.0, np.int64(0)
+    for _ in range(count):
+        for place in range(options.start[city], options.stop[city]):
+            pair, other = np.int64(options.road[place]), options.to[place]
+            if to_root[other] == np.inf:
+                d = roads.length[pair]
+                size = push(queue, size, d + price * (to_root[city] + d) / by_air[other], pair)
+        while to_root[city] < np.inf:
+            pair = queue.items[0]
+            size = pop(queue, size)
+            inner, city = roads.pairs[pair, 0], roads.pairs[pair, 1]
+            if to_root[inner] == np.inf:
+                inner, city = city, inner
+        to_root[city] = to_root[inner] + roads.length[pair]
+        build(roads, pair)
+
+
+@kernel(_nrt=False)
+def _shorten(
+    roads: Roads, search: Search, queue: Queue, apart: np.ndarray, price: float, count: int
+) -> None:
+    """Build ``count`` more roads, given at most how far ``apart`` by road each one's ends are.
+
+    A cost can only rise, so it is worked out again only when it comes to the queue's front.
+    """
+    d, size = roads.length, np.int64(0)
+    for pair in range(len(d)):
+        if not roads.built[pair]:
+            size = push(queue, size, d[pair] - price * apart[pair] / d[pair], pair)
+    for _ in range(count):
+        pair = -1
+        while queue.items[0] != pair:
+            pair = queue.items[0]
+            apart[pair] = by_road(roads, search, pair, apart[pair])
+            replace(queue, size, d[pair] - price * apart[pair] / d[pair], pair)
+        size = pop(queue, size)
+        build(roads, pair)

@@ -1,14 +1,24 @@
 """The detour model: connect everyone by the easiest roads, then cut the worst detours."""
 
-import heapq
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from lib.core.arguments import Seed, generator, number
-from lib.core.compiling import kernel
-from lib.core.crossing import crossed
-from lib.highways.models.road_distances import lay_road, no_roads
+from lib.core.compiling import helper, kernel
+from lib.core.crossing import crossed, draw, no_lines
+from lib.highways.models.building import (
+    Roads,
+    Search,
+    build,
+    by_road,
+    require_size,
+    search_in,
+    unbuilt,
+)
+from lib.highways.models.journeys import journeys
+from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.models.surveying import survey
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
@@ -91,6 +101,11 @@ def detour(
     seed
         Fixes the cities' luck and the terrain.
 
+    Raises
+    ------
+    Refusal
+        If cities times roads exceed 20,000 million, as past 100,000 cities with 200,000 roads.
+
     Examples
     --------
     >>> from lib import highways
@@ -104,6 +119,7 @@ def detour(
 def growth(network: HighwayNetwork, rule: Rule, seed: Seed = None) -> np.ndarray:
     """The edges of a replica grown by ``rule``, in the order in which they are built."""
     n, m, cities, rng = network.n_cities, network.n_edges, network.geometry, generator(seed)
+    require_size(network)
     pairs, d, blocking, stretch, off_land = survey(cities, m)
 
     # In logarithms, so that products are sums.
@@ -114,97 +130,103 @@ def growth(network: HighwayNetwork, rule: Rule, seed: Seed = None) -> np.ndarray
     ease = -rule.thrift * np.log(stretch) - rule.blocking * blocking - rule.off_land * off_land
     ease += rule.terrain * rng.standard_normal(len(pairs))
 
-    by_road, linked = no_roads(n), np.zeros((n, n), np.uint8)
-    roads = np.empty((max(m, n - 1), 2), np.int64)
-    _span(pairs, d, np.argsort(-(ease + rule.tree_pull * pulls)), roads, by_road, linked)
-    factors = float(rule.saving), np.log(rule.triangle), -float(rule.crossing)
+    roads, laid, lines = unbuilt(n, pairs, d), np.empty(max(m, n - 1), np.int64), no_lines(m + n)
+    search, queue = search_in(roads, cities.scaled_points), empty_queue(len(pairs))
+    best_first = np.argsort(-(ease + rule.tree_pull * pulls))
+    _span(roads, best_first, np.arange(n), cities.points, lines, laid)
+    factors = float(rule.saving), math.log(rule.triangle), -float(rule.crossing)
     for turns in np.array_split(np.arange(n - 1, m), ROUNDS):
-        appeal = ease + pulls + rule.through * np.log(_journeys(pairs, d, by_road))
-        _cut(cities.points, pairs, d, appeal, factors, turns, roads, by_road, linked)
-    return roads[:m]
+        if len(turns):
+            apart, served = journeys(roads)
+            appeal = ease + pulls + rule.through * np.log(np.maximum(served, 1))
+            known = apart, *np.zeros((2, len(pairs)), bool)
+            _cut(roads, search, queue, appeal, known, factors, turns, cities.points, lines, laid)
+    return pairs[laid[:m]]
 
 
-@kernel
+@kernel(_nrt=False)
 def _span(
-    pairs: np.ndarray,
-    d: np.ndarray,
+    roads: Roads,
     order: np.ndarray,
-    roads: np.ndarray,
-    by_road: np.ndarray,
-    linked: np.ndarray,
+    leader: np.ndarray,
+    points: np.ndarray,
+    lines: np.ndarray,
+    laid: np.ndarray,
 ) -> None:
     """Kruskal's rule: in ``order``, build each road between cities that are not yet connected."""
     turn = 0
     for pair in order:
-        i, j = pairs[pair, 0], pairs[pair, 1]
-        if by_road[i, j] == np.inf:
-            lay_road(by_road, i, j, d[pair])
-            linked[i, j] = linked[j, i] = 1
-            roads[turn, 0], roads[turn, 1] = i, j
+        i, j = roads.pairs[pair, 0], roads.pairs[pair, 1]
+        first, second = _head(leader, np.int64(i)), _head(leader, np.int64(j))
+        if first != second:
+            leader[first] = second
+            build(roads, pair)
+            draw(lines, turn, points, i, j)
+            laid[turn] = pair
             turn += 1
 
 
-@kernel
-def _journeys(pairs: np.ndarray, d: np.ndarray, by_road: np.ndarray) -> np.ndarray:
-    """For each road, the cities it would bring nearer to one end times those nearer the other."""
-    journeys = np.empty(len(pairs))
-    for pair in range(len(pairs)):
-        to_i, to_j, length = by_road[pairs[pair, 0]], by_road[pairs[pair, 1]], np.float32(d[pair])
-        left = right = np.int32(0)
-        for city in range(len(by_road)):
-            left = np.int32(left + (to_i[city] + length < to_j[city]))
-            right = np.int32(right + (to_j[city] + length < to_i[city]))
-        journeys[pair] = max(int(left * right), 1)
-    return journeys
+@helper
+def _head(leader: np.ndarray, city: int) -> int:
+    """The city that stands for all those connected to this one."""
+    while leader[city] != city:
+        leader[city] = leader[leader[city]]
+        city = leader[city]
+    return city
 
 
-@kernel
+@kernel(_nrt=False)
 def _cut(
-    points: np.ndarray,
-    pairs: np.ndarray,
-    d: np.ndarray,
+    roads: Roads,
+    search: Search,
+    queue: Queue,
     appeal: np.ndarray,
+    known: tuple[np.ndarray, np.ndarray, np.ndarray],
     factors: tuple[float, float, float],
     turns: np.ndarray,
-    roads: np.ndarray,
-    by_road: np.ndarray,
-    linked: np.ndarray,
+    points: np.ndarray,
+    lines: np.ndarray,
+    laid: np.ndarray,
 ) -> None:
     """At each of ``turns``, build the best shortcut. All factors come as logarithms.
 
     A road's merit can only fall as others are built, so it waits in a queue under its last known
-    merit, and is looked at again only when it comes to the front.
+    merit, and is looked at again only when it comes to the front. What is ``known`` of it is how
+    far apart its ends are by road, whether it closes a triangle, and whether it crosses a road.
     """
-    saving, triangle, crossing = factors
-    crosses = np.zeros(len(pairs), np.bool_)
+    (apart, closes, crosses), (saving, triangle, crossing) = known, factors
 
-    def gain(pair: int) -> float:
-        saved = max(by_road[pairs[pair, 0], pairs[pair, 1]] - d[pair], 1e-4 * d[pair])
-        return appeal[pair] + saving * np.log(saved) + crossing * crosses[pair]
+    def merit(pair: int) -> float:
+        saved = max(apart[pair] - roads.length[pair], 1e-4 * roads.length[pair])
+        gain = appeal[pair] + saving * math.log(saved)
+        return gain + triangle * closes[pair] + crossing * crosses[pair]
 
-    queue = [(-gain(p), p) for p in range(len(pairs)) if not linked[pairs[p, 0], pairs[p, 1]]]
-    heapq.heapify(queue)
+    size = np.int64(0)
+    for pair in range(len(appeal)):
+        if not roads.built[pair]:
+            size = push(queue, size, -merit(pair), pair)
     for turn in turns:
-        while True:
-            pair = heapq.heappop(queue)[1]
-            i, j = pairs[pair, 0], pairs[pair, 1]
-            rival = -queue[0][0] if queue else -np.inf
-            merit = gain(pair) + (triangle if triangle and _overlap(linked[i], linked[j]) else 0.0)
-            if merit >= rival and not crosses[pair] and crossed(points, i, j, roads[:turn]):
-                crosses[pair] = True
-                merit += crossing
-            if merit >= rival:
-                break
-            heapq.heappush(queue, (-merit, pair))
-        lay_road(by_road, i, j, d[pair])
-        linked[i, j] = linked[j, i] = 1
-        roads[turn, 0], roads[turn, 1] = i, j
+        pair = -1
+        while queue.items[0] != pair:  # until one stays at the front when it is looked at
+            pair = queue.items[0]
+            i, j = roads.pairs[pair, 0], roads.pairs[pair, 1]
+            apart[pair] = by_road(roads, search, pair, apart[pair])
+            closes[pair] = triangle != 0 and _share_a_neighbor(roads, i, j)
+            replace(queue, size, -merit(pair), pair)
+            if queue.items[0] == pair:
+                draw(lines, turn, points, i, j)
+                if not crosses[pair] and crossed(lines, turn):
+                    crosses[pair] = True
+                    replace(queue, size, -merit(pair), pair)
+        size = pop(queue, size)
+        build(roads, pair)
+        laid[turn] = pair
 
 
-@kernel
-def _overlap(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether two cities' rows of links have a neighbour in common."""
-    shared = np.uint8(0)
-    for city in range(len(first)):
-        shared = np.uint8(shared | (first[city] & second[city]))
-    return bool(shared)
+@helper
+def _share_a_neighbor(roads: Roads, i: int, j: int) -> bool:
+    for a in range(roads.start[i], roads.stop[i]):
+        for b in range(roads.start[j], roads.stop[j]):
+            if roads.to[a] == roads.to[b]:
+                return True
+    return False

@@ -38,8 +38,7 @@ def remembered(function: Callable[[Cities, int], T]) -> Callable[[Cities, int], 
 
 def by_position(cities: Cities) -> np.ndarray:
     """The rows in order of position; at one point, the largest city first, and then by name."""
-    if not cities.located:
-        raise ValueError("The models need positions: give the cities lon and lat, in degrees.")
+    cities.require_positions()
     if cities not in _ORDERS:
         keys = cities.table["name"].to_numpy(str), -cities.table["population"].to_numpy()
         _ORDERS[cities] = np.lexsort((*keys, *cities.points.round(DIGITS).T))

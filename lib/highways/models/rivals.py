@@ -6,8 +6,19 @@ from lib.core.arguments import Refusal, Seed, generator, number
 from lib.core.compiling import kernel
 from lib.highways.cities import Cities
 from lib.highways.models import proximity
-from lib.highways.models.baselines import mst
-from lib.highways.models.road_distances import lay_road, no_roads
+from lib.highways.models.baselines import TIE, mst
+from lib.highways.models.building import (
+    Roads,
+    Search,
+    build,
+    build_all,
+    by_road,
+    require_size,
+    search_in,
+    unbuilt,
+)
+from lib.highways.models.journeys import journeys
+from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
 
@@ -43,8 +54,11 @@ def greedy_spanner(
     """
     generator(seed)
     stretch, cities = number("stretch", stretch, 1), network.geometry
+    require_size(network)
     pairs = _nearest_first(cities, proximity.candidates(cities, network.n_edges))
-    return network.with_edges(pairs[_span(pairs, cities.distance, stretch)])
+    roads = unbuilt(len(cities), pairs, cities.between(*pairs.T))
+    _span(roads, search_in(roads, cities.scaled_points), stretch)
+    return network.with_edges(pairs[roads.built])
 
 
 @record("Schultz-Heitzig-Kurths")
@@ -63,10 +77,16 @@ def schultz(
     """
     generator(seed)
     redundancy, cities = number("redundancy", redundancy, 0, 50), network.geometry
-    tree, pairs = _tree(cities, network.n_edges), proximity.candidates(cities, network.n_edges)
-    worth = np.arange(1.0, len(cities) + 1) ** redundancy
-    loops = _close_loops(tree, pairs, cities.km(*pairs.T), worth, network.n_edges - len(tree))
-    return network.with_edges(np.vstack([tree, pairs[loops]]))
+    require_size(network)
+    n, m = network.n_cities, network.n_edges
+    tree, pairs = _tree(cities, m), proximity.candidates(cities, m)
+    roads = unbuilt(n, pairs, np.ones(len(pairs)))  # so that distances are hops
+    build_all(roads, np.flatnonzero(_among(pairs, tree, n)))
+    if m > len(tree):
+        search, queue = search_in(roads, np.zeros((n, 3))), empty_queue(len(pairs))
+        worth, km = np.arange(1.0, n + 1) ** redundancy, cities.km(*pairs.T)
+        _close_loops(roads, search, queue, journeys(roads)[0], km, worth, m - len(tree))
+    return network.with_edges(pairs[roads.built])
 
 
 def _nearest_first(cities: Cities, pairs: np.ndarray) -> np.ndarray:
@@ -89,34 +109,41 @@ def _other_neighbors(cities: Cities, at_most: int) -> np.ndarray:
 
 def _among(pairs: np.ndarray, others: np.ndarray, n: int) -> np.ndarray:
     """Which ``pairs`` of ``n`` cities are among ``others``, either way round."""
-    return np.isin(np.sort(pairs) @ (n, 1), np.sort(others) @ (n, 1))
+    return np.isin(*(np.minimum(*two.T) * n + np.maximum(*two.T) for two in (pairs, others)))
 
 
-@kernel
-def _span(pairs: np.ndarray, d: np.ndarray, stretch: float) -> np.ndarray:
-    """Which rows of ``pairs`` the spanner builds."""
-    by_road, built = no_roads(len(d)), np.zeros(len(pairs), np.bool_)
-    for pair in range(len(pairs)):
-        i, j = pairs[pair, 0], pairs[pair, 1]
-        if by_road[i, j] > stretch * d[i, j]:
-            built[pair] = True
-            lay_road(by_road, i, j, d[i, j])
-    return built
+@kernel(_nrt=False)
+def _span(roads: Roads, search: Search, stretch: float) -> None:
+    """In their order, build the candidates whose ends are too far apart by road."""
+    for pair in range(len(roads.pairs)):
+        too_far = stretch * roads.length[pair] * (1 + TIE)
+        if by_road(roads, search, pair, too_far) == too_far:
+            build(roads, pair)
 
 
-@kernel
+@kernel(_nrt=False)
 def _close_loops(
-    tree: np.ndarray, pairs: np.ndarray, km: np.ndarray, worth: np.ndarray, count: int
-) -> np.ndarray:
-    """The rows of ``pairs`` to add to ``tree``; ``worth`` is that of each number of hops."""
-    hops, built = no_roads(len(worth)), np.empty(count, np.int64)
-    for i, j in tree:
-        lay_road(hops, i, j, 1.0)
-    for step in range(count):
-        most = 0.0
-        for pair in range(len(pairs)):
-            apart = int(hops[pairs[pair, 0], pairs[pair, 1]])
-            if apart > 1 and worth[apart] > most * km[pair]:
-                most, built[step] = worth[apart] / km[pair], pair
-        lay_road(hops, pairs[built[step], 0], pairs[built[step], 1], 1.0)
-    return built
+    roads: Roads,
+    search: Search,
+    queue: Queue,
+    hops: np.ndarray,
+    km: np.ndarray,
+    worth: np.ndarray,
+    count: int,
+) -> None:
+    """Build ``count`` more roads; ``worth`` is that of each number of ``hops``.
+
+    Hops can only fall, so a pair's are counted again only when it comes to the queue's front.
+    """
+    size = np.int64(0)
+    for pair in range(len(hops)):
+        if not roads.built[pair]:
+            size = push(queue, size, -worth[int(hops[pair])] / km[pair], pair)
+    for _ in range(count):
+        pair = -1
+        while queue.items[0] != pair:
+            pair = queue.items[0]
+            hops[pair] = by_road(roads, search, pair, hops[pair])
+            replace(queue, size, -worth[int(hops[pair])] / km[pair], pair)
+        size = pop(queue, size)
+        build(roads, pair)
