@@ -4,9 +4,10 @@ import ast
 import copy
 import logging
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -23,6 +24,7 @@ from lib.core import replacing
 from lib.publish import exercises
 from routebook import kernels
 from routebook.contents import numbered, tagged
+from routebook.nursery import Nursery, nursery
 from routebook.solutions import lifted
 
 Job = TypeVar("Job")
@@ -96,8 +98,11 @@ def side_by_side(
     at_once = max(1, min(cores, len(jobs)))
     env = {**dict.fromkeys(_CORES, str(cores // at_once)), "TQDM_DISABLE": "1"}
     pool = ThreadPoolExecutor(at_once)
-    with replacing.scratch() as results:
-        run = partial(execute, env={**env, sharing.VARIABLE: str(results)}, stop=stop)
+    forking = sys.platform == "linux" and len(jobs) > at_once
+    with replacing.scratch() as results, nursery(env) if forking else nullcontext() as parent:
+        run = partial(
+            execute, env={**env, sharing.VARIABLE: str(results)}, stop=stop, parent=parent
+        )
         try:
             running = {pool.submit(work, job, run): job for job in jobs}
             yield ((running.pop(done), done.result()) for done in as_completed(running))
@@ -114,6 +119,7 @@ def execute(
     progress: bool = False,
     env: Mapping[str, str] | None = None,
     stop: Event | None = None,
+    parent: Nursery | None = None,
 ) -> NotebookNode:
     """Run a notebook in ``cwd``. Its ``parameters`` cell then shows the values that ran.
 
@@ -129,7 +135,7 @@ def execute(
     places += [k for k, cell in enumerate(cells) if tagged(cell, "solution", "check")]
     chosen.cells = [copy.deepcopy(cells[k]) for k in places]
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    with replacing.scratch() as private, kernels.kernel(cwd, private, env, stop) as manager:
+    with replacing.scratch() as private, kernels.kernel(cwd, private, env, stop, parent) as manager:
         source = private / "notebook.ipynb"
         nbformat.write(numbered(chosen), source)
         try:

@@ -19,27 +19,32 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_core.utils import run_sync
 
 from lib.core import workers
+from routebook.nursery import Nursery
 
 PATIENCE = 300
 """Seconds to wait for a kernel to start."""
 
-_LAUNCH = "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+# Frozen, the objects that are left need not be collected one by one before the process ends.
+_LAUNCH = "import gc, ipykernel.kernelapp as app; app.launch_new_instance(); gc.freeze()"
 _OPTIONS = ["--log-level=ERROR", "--HistoryManager.enabled=False"]
 _LOG = "kernel.log"
 
 
 @contextmanager
 def kernel(
-    cwd: Path, private: Path, env: Mapping[str, str] | None = None, stop: Event | None = None
+    cwd: Path,
+    private: Path,
+    env: Mapping[str, str] | None = None,
+    stop: Event | None = None,
+    nursery: Nursery | None = None,
 ) -> Iterator[AsyncKernelManager]:
     """A running kernel, whose temporary files go in the empty folder ``private``.
 
-    ``env`` adds to its environment. Setting ``stop``, from any thread, kills it.
+    ``env`` adds to its environment. Setting ``stop``, from any thread, kills it. It is forked
+    from the ``nursery``, if there is one.
     """
-    announcement = private / "ports.json"
-    command = [*workers.python(_LAUNCH), "-f", str(announcement), *_OPTIONS]
     manager = _Manager(connection_file=str(private / "connection.json"))
-    manager.provisioner = _Provisioner(command, announcement, stop or Event(), manager)
+    manager.provisioner = _Provisioner(private, stop or Event(), nursery, manager)
     environment = {**os.environ, "TMPDIR": str(private), **(env or {})}
     try:
         with (private / _LOG).open("wb") as log:
@@ -70,15 +75,20 @@ def cannot_start(private: Path, cause: str) -> ValueError:
 
 
 class _Provisioner(LocalProvisioner):
-    def __init__(self, command: list[str], announcement: Path, stop: Event, manager: Any) -> None:
-        super().__init__(parent=manager, kernel_spec=KernelSpec(argv=command, language="python"))
-        self._announcement, self._stop = announcement, stop
+    def __init__(self, private: Path, stop: Event, nursery: Nursery | None, manager: Any) -> None:
+        super().__init__(parent=manager, kernel_spec=KernelSpec(language="python"))
+        self._announcement, self._stop, self._nursery = private / "ports.json", stop, nursery
 
     async def pre_launch(self, **kwargs: Any) -> dict[str, Any]:
-        return {"cmd": self.kernel_spec.argv, **kwargs}
+        return {"cmd": ["-f", str(self._announcement), *_OPTIONS], **kwargs}
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
-        await super().launch_kernel(cmd, **kwargs)
+        if self._nursery:
+            where = kwargs["cwd"], kwargs["env"], kwargs["stderr"].name
+            copy: Any = self._nursery.fork(_LAUNCH, cmd, *where)
+            self.process, self.pid, self.pgid = copy, copy.pid, copy.pid
+        else:
+            await super().launch_kernel([*workers.python(_LAUNCH), *cmd], **kwargs)
         deadline = time.monotonic() + PATIENCE
         while (status := await self.poll()) is None and time.monotonic() < deadline:
             with suppress(FileNotFoundError, json.JSONDecodeError):  # not written yet
@@ -86,9 +96,7 @@ class _Provisioner(LocalProvisioner):
                 self.connection_info = {**ports, "key": ports["key"].encode()}
                 return self.connection_info
             await asyncio.sleep(0.02)
-        raise OSError(
-            f"no answer in {PATIENCE} s" if status is None else f"it ended with status {status}"
-        )
+        raise OSError(f"no answer in {PATIENCE} s" if status is None else "it ended at once")
 
     async def poll(self) -> int | None:
         if self._stop.is_set():

@@ -1,11 +1,13 @@
 """The check that ends a coding exercise."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from IPython.display import Markdown, display
-from nbformat import NotebookNode
+
+if TYPE_CHECKING:  # it takes a second to import
+    from nbformat import NotebookNode
 
 KEY = "routebook_check"
 """Marks a check's output with its outcome, which the build reads."""
@@ -34,7 +36,7 @@ def check(
     display(Markdown(text), metadata={KEY: outcome})
 
 
-def outcomes(cell: NotebookNode) -> set[str]:
+def outcomes(cell: "NotebookNode") -> set[str]:
     """What the checks in an executed cell found: ``blank``, ``wrong`` or ``right``."""
     return {one.metadata[KEY] for one in cell.outputs if KEY in one.get("metadata", {})}
 

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
@@ -129,7 +128,7 @@ def overall(cases: Iterable[Finding]) -> str:
 
 def findings(executed: Path) -> list[Finding]:
     """Every finding in the executed notebooks under a folder, in the order of the book."""
-    notebooks = {path: nbformat.read(path, 4) for path in sorted(executed.rglob("*.ipynb"))}
+    notebooks = {path: _notebook(path) for path in sorted(executed.rglob("*.ipynb"))}
     found = []
     for path in sorted(notebooks, key=lambda path: notebooks[path].metadata.get("place", 0)):
         page = path.relative_to(executed).with_suffix("").as_posix()
@@ -146,8 +145,14 @@ def findings(executed: Path) -> list[Finding]:
 def unrun(executed: Path) -> list[str]:
     """The pages of the book that a build into this folder has yet to run."""
     files = sorted(executed.rglob("*.ipynb"), key=lambda path: path.stat().st_mtime)
-    book = nbformat.read(files[-1], 4).metadata.get("book", []) if files else []
+    book = _notebook(files[-1]).metadata.get("book", []) if files else []
     return [page for page in book if not (executed / f"{page}.ipynb").is_file()]
+
+
+def _notebook(path: Path) -> Any:
+    import nbformat  # a second's work, which only the ledger's own page needs
+
+    return nbformat.read(path, 4)
 
 
 def _weigh(checks: Iterable[object], sampled: bool) -> tuple[str, str, tuple[float, float]]:

@@ -52,7 +52,7 @@ def test_a_notebook_runs_in_this_python_under_a_long_odd_path(tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("launch", "cause"),
     [
-        ("import no_such_kernel", "status 1; its last words: .*no_such_kernel"),
+        ("import no_such_kernel", "ended at once; its last words: .*no_such_kernel"),
         ("import time; time.sleep(60)", "no answer in"),
     ],
 )
@@ -78,6 +78,26 @@ def test_one_failure_stops_the_other_notebooks(tmp_path, monkeypatch):
     assert time.monotonic() - start < 120
 
 
+def in_turn(sources, cwd, monkeypatch):
+    """What each prints, in kernels that run one after another, and on Linux are forked."""
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    with side_by_side(lambda source, execute: execute(notebook(source), {}, cwd), sources) as ran:
+        return [done.cells[1].outputs for _, done in ran]
+
+
+def test_pages_see_nothing_of_each_other_and_draw_as_a_new_kernel_does(tmp_path, monkeypatch):
+    source = (
+        "import os, tempfile; from lib import style; from lib.publish.page import show\n"
+        "print(style.WIDTH, os.getcwd(), tempfile.gettempdir() == os.environ['TMPDIR'])\n"
+        "style.panels(1)[1][0].plot([1, 3, 2]); style.WIDTH = 0"
+    )
+    alone = execute(notebook(source), {}, tmp_path).cells[1].outputs
+    assert alone[0].text == f"7.5 {tmp_path} True\n" and "image/png" in alone[1].data
+    assert in_turn([source, source], tmp_path, monkeypatch) == [alone, alone]
+    with pytest.raises(ValueError, match="its kernel died"):
+        in_turn(["import os; os._exit(1)", "1"], tmp_path, monkeypatch)
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 90
     while not condition():
@@ -91,7 +111,10 @@ def alive(process):
     return False
 
 
-def test_a_kill_leaves_no_kernel_no_worker_and_no_folder(tmp_path):
+@pytest.mark.parametrize("forked", [False, True])
+def test_a_kill_leaves_no_kernel_no_worker_and_no_folder(tmp_path, forked):
+    if forked and sys.platform != "linux":
+        pytest.skip("kernels are forked only on Linux")
     busy = (
         "import os, pathlib, time; from lib.inference.ensembles import spread\n"
         "def work(k): pathlib.Path(os.environ['SIGN'], str(k)).touch(); time.sleep(600)\n"
@@ -99,9 +122,10 @@ def test_a_kill_leaves_no_kernel_no_worker_and_no_folder(tmp_path):
     )
     nbformat.write(notebook(busy), tmp_path / "busy.ipynb")
     code = (
-        "import nbformat, pathlib; from routebook import execute, records\n"
+        "import nbformat, pathlib; from routebook import execute, nursery, records\n"
+        f"held = nursery.nursery({{}}); parent = held.__enter__() if {forked} else None\n"
         "with records.ReportFolder(pathlib.Path('out')).staged() as stage:\n"
-        "    execute.execute(nbformat.read('busy.ipynb', 4), {}, stage)"
+        "    execute.execute(nbformat.read('busy.ipynb', 4), {}, stage, parent=parent)"
     )
     temporary, signs, out = (tmp_path / name for name in ("tmp", "signs", "out"))
     for folder in (temporary, signs, out):
