@@ -6,32 +6,7 @@ detect, but adding one can only merge two, which union-find does in nearly const
 
 import numpy as np
 
-from lib.core.compiling import kernel
-
-
-def largest_curves(
-    part: np.ndarray, node_gone: np.ndarray, links: np.ndarray, link_gone: np.ndarray, steps: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean, least and greatest, over some graphs, of the share in the largest component.
-
-    Node ``i`` belongs to graph ``part[i]`` and goes at step ``node_gone[i]``, counted from 1, or
-    stays if that is ``steps + 1``. So do the ``links``, an (m, 2) array, none later than its ends.
-    Each curve runs from 0 to ``steps`` removals.
-    """
-    nodes = np.arange(len(part))  # a node comes back as a link to itself
-    source, target = np.concatenate([nodes, links[:, 0]]), np.concatenate([nodes, links[:, 1]])
-    gone = np.concatenate([node_gone, link_gone])
-    back = np.argsort(-gone)
-    return _put_back(part, source[back], target[back], gone[back], steps)
-
-
-def largest_after_closures(
-    n: int, source: np.ndarray, target: np.ndarray, order: np.ndarray
-) -> np.ndarray:
-    """The share of ``n`` nodes in the largest component, as those in ``order`` are removed."""
-    closed = removal_steps(n, order)
-    links, cancelled = np.column_stack([source, target]), np.minimum(closed[source], closed[target])
-    return largest_curves(np.zeros(n, np.int64), closed, links, cancelled, len(order))[2]
+from lib.core.compiling import helper, kernel
 
 
 def removal_steps(n: int, order: np.ndarray) -> np.ndarray:
@@ -42,17 +17,37 @@ def removal_steps(n: int, order: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _put_back(
-    part: np.ndarray, source: np.ndarray, target: np.ndarray, gone: np.ndarray, steps: int
+def largest_curves(
+    part: np.ndarray, node_gone: np.ndarray, links: np.ndarray, link_gone: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    parent, size = np.arange(len(part)), np.ones(len(part), np.int64)
-    nodes = np.bincount(part)
-    largest = np.zeros(len(nodes), np.int64)
-    mean, least, greatest = np.empty(steps + 1), np.ones(steps + 2), np.empty(steps + 1)
-    total, top, link = 0.0, 0.0, 0
+    """The mean, least and greatest, over some graphs, of the share in the largest component.
+
+    Node ``i`` belongs to graph ``part[i]``, in rising order, and goes at step ``node_gone[i]``,
+    counted from 1, or stays if that is ``steps + 1``. So do the ``links``, an (m, 2) array, none
+    later than its ends. Each curve runs from 0 to ``steps`` removals.
+    """
+    n, graphs = len(part), part[-1] + 1
+    parent, size = np.empty(n, np.uint32), np.empty(n, np.int64)
+    nodes, largest = np.zeros(graphs, np.int64), np.zeros(graphs, np.int64)
+    for node in range(n):
+        parent[node], size[node] = node, 1
+        nodes[part[node]] += 1
+
+    # Chain together what goes at each step. Items count from 1: the nodes, then the links.
+    first, following = np.zeros(steps + 2, np.int64), np.empty(n + len(links) + 1, np.int64)
+    for item in range(1, len(following)):
+        step = node_gone[item - 1] if item <= n else link_gone[item - n - 1]
+        following[item], first[step] = first[step], item
+
+    mean, least, greatest = np.empty(steps + 1), np.empty(steps + 2), np.empty(steps + 1)
+    total, top, least[0] = 0.0, 0.0, 1.0
     for step in range(steps, -1, -1):
-        while link < len(gone) and gone[link] > step:
-            a, b = _root(parent, source[link]), _root(parent, target[link])
+        item, least[step + 1] = first[step + 1], 1.0
+        while item:
+            if item <= n:  # a node comes back as a link to itself
+                a = b = _root(parent, item - 1)
+            else:
+                a, b = _root(parent, links[item - n - 1, 0]), _root(parent, links[item - n - 1, 1])
             if a != b:
                 if size[a] < size[b]:
                     a, b = b, a
@@ -65,10 +60,10 @@ def _put_back(
                 total += after - before
                 top = max(top, after)
                 least[step + 1] = min(least[step + 1], before)  # what the next step leaves
-            link += 1
-        mean[step], greatest[step] = total / len(nodes), top
+            item = following[item]
+        mean[step], greatest[step] = total / graphs, top
     # Components only shrink, so the least share so far is the least share now.
-    for graph in range(len(nodes)):
+    for graph in range(graphs):
         least[0] = min(least[0], largest[graph] / nodes[graph])
     for step in range(steps + 1):
         least[step + 1] = min(least[step + 1], least[step])
@@ -76,8 +71,9 @@ def _put_back(
     return mean, least[:-1], greatest
 
 
-@kernel
-def _root(parent: np.ndarray, node: int) -> int:
+@helper
+def _root(parent: np.ndarray, start: int) -> np.uint32:
+    node = np.uint32(start)
     while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]

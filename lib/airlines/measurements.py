@@ -1,14 +1,17 @@
 """The twenty statistics of a multiplex, and the tables of layers and airports behind them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lib.airlines.components import largest_after_closures
+from lib.airlines.components import largest_curves, removal_steps
 from lib.airlines.hubs import is_hub
-from lib.airlines.multiplex import Copies, Multiplex
+from lib.airlines.multiplex import Multiplex
+from lib.airlines.views import Copies
 from lib.core import graphs
+from lib.core.compiling import kernel
 from lib.core.labels import vocabulary
 
 _FITTING = {
@@ -92,58 +95,69 @@ def measure(air: Multiplex) -> pd.Series:
                              removals, by falling largest degree in a layer; ties in table order
     ======================== ==================================================================
     """
+    return pd.Series(values(air), _NAMES.view(), copy=False)
+
+
+def values(air: Multiplex) -> np.ndarray:
+    """What :func:`measure` gives, as a plain array in the order of ``MEASUREMENTS``."""
     if not isinstance(air, Multiplex):
         raise ValueError("measure takes a Multiplex: see airlines.load and Multiplex.from_routes.")
     copies, (pairs, multiplicity) = air.copies(), air.pairs()
-    simple = graphs.adjacency(air.n_airports, pairs)
-    nodes, layers = _nodes(*simple), _layers(copies)
-    total = air.degrees
-    served = total > 0
-    degree, n = total[served], np.count_nonzero(served)
-    source, target = air.edges[:, 1], air.edges[:, 2]
-    hub = _hub_layers(air, copies) > 0
-    visits = np.bincount(copies.airport, minlength=air.n_airports)
-    shared = ((visits[copies.airport] - 1) / layers["airports"][copies.layer]).sum()
+    size, m, n_layers = air.n_airports, air.n_routes, air.n_layers
+    simple = graphs.adjacency(size, pairs)
+    whole, layers = _figures(np.zeros(size, np.int64), *simple), _layers(copies)
+    degree = np.bincount(copies.airport, copies.degree, size).astype(np.int64)
+    n, hub = int(np.count_nonzero(degree)), hub_layers(air, copies) > 0
+    others = np.bincount(copies.airport)[copies.airport] - 1  # the other layers at each copy
+    shared = np.bincount(copies.layer, others) @ (1 / layers.airports)
+    source, target = pairs.T
 
-    local = np.zeros(air.n_airports, dtype=np.int64)
-    np.maximum.at(local, copies.airport, copies.degree)
-    order = np.argsort(-local, kind="stable")[:n]
-    attack = largest_after_closures(air.n_airports, pairs[:, 0], pairs[:, 1], order)
+    # Over the 2m ends of routes, an airport of degree k is met k times. Whole numbers are exact.
+    products = int((degree[source] * degree[target]) @ multiplicity)
+    squares, cubes = int(degree @ degree), int(degree**2 @ degree)
 
-    # Over the ends of routes, an airport of degree k is met k times.
-    product = np.mean(total[source] * total[target])
-    mean_end = np.average(degree, weights=degree)
-    variance = np.average((degree - mean_end) ** 2, weights=degree)
+    order = (-copies.largest_degrees(size)).argsort(kind="stable")[:n]
+    closed = removal_steps(size, order)
+    cancelled = np.minimum(closed[source], closed[target])
+    attack = largest_curves(np.zeros(size, np.int64), closed, pairs, cancelled, n)[2]
 
-    values = {
-        "degree_sd": degree.std(),
+    found = {
+        "degree_sd": math.sqrt(n * squares - 4 * m**2) / n,
         "leaf_share": np.count_nonzero(degree == 1) / n,
-        "clustering": nodes.clustering.sum() / n,
-        "assortativity": _ratio(product - mean_end**2, variance),
+        "clustering": whole.clustering[0] * size / n,
+        "assortativity": _ratio(4 * m * products - squares**2, 2 * m * cubes - squares**2),
         "repeated_route_share": np.count_nonzero(multiplicity > 1) / len(pairs),
         "layers_per_airport": len(copies.airport) / n,
-        "layer_airports_sd": layers["airports"].std(),
-        "layer_routes_sd": layers["routes"].std(),
-        "layer_s_metric": layers["s_metric"].mean(),
+        "layer_airports_sd": _sd(layers.airports, len(copies.airport)),
+        "layer_routes_sd": _sd(layers.routes, m),
+        "layer_s_metric": _s_metrics(copies, layers).sum() / n_layers,
         "hubs": np.count_nonzero(hub),
         "max_degree": degree.max(),
-        "transitivity": nodes.triangles.sum() / max(nodes.triples.sum(), 1),
-        "path_length": nodes.distance[nodes.component.argmax()],
-        "s_metric": product / air.n_routes,
-        "layer_overlap": _ratio(shared, air.n_layers * (air.n_layers - 1)),
-        "layer_transitivity": layers["transitivity"].mean(),
-        "layer_path_length": layers["path_length"].mean(),
-        "hub_route_share": np.count_nonzero(hub[source] & hub[target]) / air.n_routes,
+        "transitivity": whole.transitivity[0],
+        "path_length": whole.path_length[0],
+        "s_metric": products / m**2,
+        "layer_overlap": _ratio(shared, n_layers * (n_layers - 1)),
+        "layer_transitivity": layers.transitivity.sum() / n_layers,
+        "layer_path_length": layers.path_length.sum() / n_layers,
+        "hub_route_share": (hub[source] & hub[target]) @ multiplicity / m,
         "max_core": graphs.max_core(*simple),
-        "attack_area": attack[:-1].mean() * air.n_airports / n,
+        "attack_area": attack[:-1].sum() * size / n**2,
     }
-    return pd.Series(np.array([values[name] for name in MEASUREMENTS]), _NAMES.copy())
+    return np.array([found[name] for name in MEASUREMENTS], float)
 
 
 def layer_table(air: Multiplex) -> pd.DataFrame:
     """A row per layer: airports, routes, density, transitivity, path length, clustering, s-metric
     and hubs, as in the paper's Tables 1 and 2."""
-    return pd.DataFrame(_layers(air.copies()), index=pd.Index(air.layers, name="layer"))
+    copies = air.copies()
+    layers = _layers(copies)
+    columns = layers._asdict() | {
+        "density": 2 * layers.routes / (layers.airports * (layers.airports - 1)),
+        "s_metric": _s_metrics(copies, layers),
+        "hubs": np.bincount(copies.layer[_hubs(copies)], minlength=air.n_layers),
+    }
+    index = pd.Index(air.layers, name="layer")
+    return pd.DataFrame({name: columns[name] for name in LAYER_COLUMNS}, index)
 
 
 def airport_table(air: Multiplex) -> pd.DataFrame:
@@ -155,70 +169,93 @@ def airport_table(air: Multiplex) -> pd.DataFrame:
     """
     copies = air.copies()
     start, neighbors = graphs.adjacency(air.n_airports, air.pairs()[0])
-    nodes = _nodes(start, neighbors)
-    inside = nodes.label == nodes.component.argmax()
+    degree, label = np.diff(start), graphs.components(start, neighbors)
+    inside = label == np.bincount(label).argmax()
+    distance = graphs.distance_sums(start, neighbors) / (inside.sum() - 1)
     columns = {
         "degree": air.degrees,
-        "neighbors": np.diff(start),
-        "clustering": nodes.clustering,
-        "distance": np.where(inside, nodes.hops / (inside.sum() - 1), np.nan),
+        "neighbors": degree,
+        "clustering": graphs.triangles(start, neighbors) / np.maximum(degree * (degree - 1) / 2, 1),
+        "distance": np.where(inside, distance, np.nan),
         "layers": np.bincount(copies.airport, minlength=air.n_airports),
-        "hub_layers": _hub_layers(air, copies),
+        "hub_layers": hub_layers(air, copies),
     }
-    return pd.DataFrame(columns, index=air.airports.index)[air.degrees > 0]
+    served = degree > 0
+    rows = {name: column[served] for name, column in columns.items()}
+    return pd.DataFrame(rows, air.airports.index[served])
 
 
-class _Nodes(NamedTuple):
-    """Facts about each node of a simple graph."""
+def hub_layers(air: Multiplex, copies: Copies) -> np.ndarray:
+    """For each airport, the number of layers in which it is a hub."""
+    return np.bincount(copies.airport[_hubs(copies)], minlength=air.n_airports)
 
-    triangles: np.ndarray
-    triples: np.ndarray
+
+def _hubs(copies: Copies) -> np.ndarray:
+    routes = np.bincount(copies.layer, copies.degree) / 2
+    return is_hub(copies.degree, routes[copies.layer])
+
+
+class _Figures(NamedTuple):
+    """Each holds a value for each of some graphs."""
+
+    airports: np.ndarray
+    routes: np.ndarray
+    transitivity: np.ndarray
+    path_length: np.ndarray
     clustering: np.ndarray
-    hops: np.ndarray
-    label: np.ndarray
-    component: np.ndarray  # its size, at the component's lowest node; 0 at the others
-    distance: np.ndarray  # the mean within the component, at its lowest node
 
 
-def _nodes(start: np.ndarray, neighbors: np.ndarray) -> _Nodes:
-    degree = start[1:] - start[:-1]
-    triangles, triples = graphs.triangles(start, neighbors), degree * (degree - 1) // 2
-    hops, label = graphs.distance_sums(start, neighbors), graphs.components(start, neighbors)
-    size = np.bincount(label, minlength=len(label))
-    distance = np.bincount(label, hops, len(label)) / np.maximum(size * (size - 1), 1)
-    clustering = triangles / np.maximum(triples, 1)
-    return _Nodes(triangles, triples, clustering, hops, label, size, distance)
+def _layers(copies: Copies) -> _Figures:
+    return _figures(copies.layer, *graphs.adjacency(len(copies.layer), copies.ends))
 
 
-def _layers(copies: Copies) -> dict[str, np.ndarray]:
-    """All layers at once, as one graph in which each layer has its own copies of its airports."""
-    nodes = _nodes(*graphs.adjacency(len(copies.layer), copies.ends))
-    airports = np.bincount(copies.layer)
-    first = np.cumsum(airports) - airports
-
-    def per_layer(values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, first, dtype=np.result_type(values, np.int64))
-
-    routes = per_layer(copies.degree) // 2
-    source, target = copies.ends.T
-    products = np.bincount(copies.layer[source], copies.degree[source] * copies.degree[target])
-    is_largest = nodes.component == np.maximum.reduceat(nodes.component, first)[copies.layer]
-    largest = np.flatnonzero(is_largest)
-    return {
-        "airports": airports,
-        "routes": routes,
-        "density": 2 * routes / (airports * (airports - 1)),
-        "transitivity": per_layer(nodes.triangles) / np.maximum(per_layer(nodes.triples), 1),
-        "path_length": nodes.distance[largest[np.searchsorted(largest, first)]],
-        "clustering": per_layer(nodes.clustering) / airports,
-        "s_metric": products / routes**2,
-        "hubs": per_layer(is_hub(copies.degree, routes[copies.layer])),
-    }
+def _s_metrics(copies: Copies, layers: _Figures) -> np.ndarray:
+    degrees, first = copies.degree.take(copies.ends), layers.routes.cumsum() - layers.routes
+    return np.add.reduceat(degrees[:, 0] * degrees[:, 1], first) / layers.routes**2
 
 
-def _hub_layers(air: Multiplex, copies: Copies) -> np.ndarray:
-    hub = is_hub(copies.degree, np.bincount(air.edges[:, 0])[copies.layer])
-    return np.bincount(copies.airport[hub], minlength=air.n_airports)
+def _figures(part: np.ndarray, start: np.ndarray, neighbors: np.ndarray) -> _Figures:
+    """For graphs side by side. Node ``u`` belongs to graph ``part[u]``, in rising order."""
+    graph = start, neighbors
+    triangles, hops = graphs.triangles(*graph), graphs.distance_sums(*graph)
+    return _Figures(*_add_up(part, start, triangles, hops, graphs.components(*graph)))
+
+
+@kernel
+def _add_up(
+    part: np.ndarray,
+    start: np.ndarray,
+    triangles: np.ndarray,
+    hops: np.ndarray,
+    label: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    n, parts = len(part), part[-1] + 1
+    size, within = np.zeros(n, np.int64), np.zeros(n, np.int64)  # of a component, at its label
+    for u in range(n):
+        size[label[u]] += 1
+        within[label[u]] += hops[u]
+    airports, routes = np.empty(parts, np.int64), np.empty(parts, np.int64)
+    transitivity, path_length, clustering = np.empty(parts), np.empty(parts), np.empty(parts)
+    u = 0
+    for graph in range(parts):
+        first, largest, closed, triples, local = u, u, 0, 0, 0.0
+        while u < n and part[u] == graph:
+            degree = start[u + 1] - start[u]
+            possible = degree * (degree - 1) // 2
+            closed, triples = closed + triangles[u], triples + possible
+            local += triangles[u] / max(possible, 1)
+            if size[u] > size[largest]:
+                largest = u
+            u += 1
+        airports[graph], routes[graph] = u - first, (start[u] - start[first]) // 2
+        transitivity[graph], clustering[graph] = closed / max(triples, 1), local / (u - first)
+        path_length[graph] = within[largest] / (size[largest] * (size[largest] - 1))
+    return airports, routes, transitivity, path_length, clustering
+
+
+def _sd(counts: np.ndarray, total: int) -> float:
+    """The standard deviation of whole numbers that add up to ``total``."""
+    return math.sqrt(len(counts) * int(counts @ counts) - total**2) / len(counts)
 
 
 def _ratio(top: float, bottom: float) -> float:

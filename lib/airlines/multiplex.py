@@ -5,15 +5,16 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from lib import files
-from lib.airlines import identifiers
+from lib.airlines import identifiers, views
 from lib.airlines.hubs import is_hub
+from lib.airlines.views import Copies
 from lib.core import earth
 from lib.core.arguments import count
 from lib.core.weights import are_weights, checked_weights, merged, same_weights
@@ -29,17 +30,6 @@ if TYPE_CHECKING:
 MAX_AIRPORTS = 100_000
 MAX_ROUTES = 2_000_000
 MAX_LAYERS = 10_000
-
-
-class Copies(NamedTuple):
-    """An airport has a copy in each layer that serves it. Sorted by layer, then by airport."""
-
-    layer: np.ndarray
-    airport: np.ndarray
-    degree: np.ndarray
-    """The number of routes at each copy: the airport's degree within that layer."""
-    ends: np.ndarray
-    """For each route, the positions of the two copies that it links."""
 
 
 class Multiplex:
@@ -364,16 +354,11 @@ class Multiplex:
 
     def copies(self) -> Copies:
         """Which layers serve which airports, and with how many routes."""
-        keys = self._edges[:, :1] * self.n_airports + self._edges[:, 1:]
-        found, ends, degree = np.unique(keys, return_inverse=True, return_counts=True)
-        layer, airport = np.divmod(found, self.n_airports)
-        return Copies(layer, airport, degree, ends.reshape(-1, 2))
+        return views.side_by_side(self._edges, self.n_airports)
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The simple graph: each linked pair of airports once, and how many layers link it."""
-        keys = self._edges[:, 1] * self.n_airports + self._edges[:, 2]
-        found, multiplicity = np.unique(keys, return_counts=True)
-        return np.column_stack(np.divmod(found, self.n_airports)), multiplicity
+        return views.merged(self._edges)
 
     def layer(self, name: object) -> Multiplex:
         """One layer as a network of its own, with only the airports that it serves."""

@@ -8,7 +8,8 @@ import pandas as pd
 
 from lib.airlines import identifiers
 from lib.airlines.components import largest_curves, removal_steps
-from lib.airlines.multiplex import Copies, Multiplex
+from lib.airlines.multiplex import Multiplex
+from lib.airlines.views import Copies
 from lib.core import graphs
 from lib.core.arguments import Seed, generator
 from lib.core.labels import vocabulary
@@ -159,7 +160,8 @@ Removal = tuple[bool, np.ndarray, int]
 def _curves(
     air: Multiplex, copies: Copies, sites: bool, step: np.ndarray, steps: int
 ) -> np.ndarray:
-    served, row = np.unique(copies.airport, return_inverse=True)
+    is_served = np.bincount(copies.airport) > 0
+    served, row = is_served.nonzero()[0], (is_served.cumsum() - 1)[copies.airport]
     source, target = air.edges[:, 1:].T
     closed = step if sites else np.full(air.n_airports, steps + 1)
     cancelled = np.minimum(closed[source], closed[target]) if sites else step
@@ -201,12 +203,6 @@ def _closeness(air: Multiplex, copies: Copies) -> np.ndarray:
     return others**2 / np.maximum(graphs.distance_sums(*simple), 1)
 
 
-def _local_degree(air: Multiplex, copies: Copies) -> np.ndarray:
-    degree = np.zeros(air.n_airports, dtype=np.int64)
-    np.maximum.at(degree, copies.airport, copies.degree)
-    return degree
-
-
 def _end_degrees(air: Multiplex, copies: Copies) -> np.ndarray:
     """For each route, its two ends' degrees in the layer with most routes that flies the pair."""
     layer = air.edges[:, 0]
@@ -228,7 +224,7 @@ def _pair_keys(air: Multiplex) -> np.ndarray:
 
 _SCORES = {
     "closeness": _closeness,
-    "degree": _local_degree,
+    "degree": lambda air, copies: copies.largest_degrees(air.n_airports),
     "min-degree": lambda air, copies: np.minimum(*_end_degrees(air, copies)),
     "max-degree": lambda air, copies: np.maximum(*_end_degrees(air, copies)),
     "multiplicity": _multiplicity,

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.airlines.multiplex import Copies, Multiplex
+from lib.airlines.multiplex import Multiplex
+from lib.airlines.views import Copies
 from lib.core.arguments import Seed, generator, number
 from lib.core.labels import vocabulary
 

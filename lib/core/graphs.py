@@ -5,7 +5,7 @@ The neighbours of node ``u`` are ``neighbors[start[u]:start[u + 1]]``.
 
 import numpy as np
 
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
 
 
 @kernel
@@ -26,45 +26,13 @@ def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return start, neighbors
 
 
-@kernel
-def triangles(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
-    """The number of triangles at each node."""
-    n = len(start) - 1
-    twice, next_to = np.zeros(n, np.int64), np.full(n, -1)
-    for u in range(n):
-        around = neighbors[start[u] : start[u + 1]]
-        for v in around:
-            next_to[v] = u
-        for v in around:
-            degree = start[v + 1] - start[v]
-            if degree < len(around) or (degree == len(around) and v < u):  # scan the shorter list
-                common = 0
-                for k in range(start[v], start[v + 1]):
-                    common += next_to[neighbors[k]] == u
-                twice[u] += common
-                twice[v] += common
-    return twice // 2
+@helper
+def _around(start: np.ndarray, u: int) -> range:
+    """The places of a node's neighbours. Unsigned, they need no check for counting from the end."""
+    return range(np.uint64(start[u]), np.uint64(start[u + 1]))
 
 
-@kernel
-def components(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
-    """For each node, the lowest node of its connected component."""
-    n = len(start) - 1
-    label, stack = np.full(n, -1), np.empty(n, np.int64)
-    for root in range(n):
-        if label[root] < 0:
-            label[root], stack[0], height = root, root, 1
-            while height:
-                height -= 1
-                u = stack[height]
-                for v in neighbors[start[u] : start[u + 1]]:
-                    if label[v] < 0:
-                        label[v], stack[height] = root, v
-                        height += 1
-    return label
-
-
-@kernel(inline="always")
+@helper
 def _count_bits(word: np.uint64) -> np.int64:
     # The compiler turns these four lines into the processor's one instruction.
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
@@ -75,42 +43,96 @@ def _count_bits(word: np.uint64) -> np.int64:
 
 
 @kernel
+def components(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
+    """For each node, the lowest node of its connected component."""
+    n = len(start) - 1
+    label, stack = np.empty(n, np.int64), np.empty(n, np.uint32)
+    for u in range(n):
+        label[u] = -1
+    for root in range(n):
+        if label[root] < 0:
+            label[root], stack[0], height = root, root, 1
+            while height:
+                height -= 1
+                for k in _around(start, stack[height]):
+                    v = neighbors[k]
+                    if label[v] < 0:
+                        label[v], stack[height] = root, v
+                        height += 1
+    return label
+
+
+@kernel
+def triangles(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
+    """The number of triangles at each node.
+
+    Takes 64 corners at a time, one in each bit of a word. A link closes a triangle with each
+    corner that is next to both its ends.
+    """
+    n = len(start) - 1
+    found, next_to = np.zeros(n, np.int64), np.zeros(n, np.uint64)
+    near = np.empty(n + 1, np.uint32)
+    for first in range(0, n, 64):
+        width = 0
+        for corner in range(first, min(first + 64, n)):
+            for k in _around(start, np.uint32(corner)):
+                v = near[width] = neighbors[k]
+                width += not next_to[v]
+                next_to[v] |= np.uint64(1) << np.uint64(corner - first)
+        for place in range(width):
+            u, closed = near[place], 0
+            for k in _around(start, u):
+                closed += _count_bits(next_to[u] & next_to[neighbors[k]])
+            found[u] += closed
+        for place in range(width):
+            next_to[near[place]] = 0
+    for node in range(n):
+        found[node] //= 2  # either of the other two was once the corner
+    return found
+
+
+@kernel
 def distance_sums(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
     """For each node, the sum of its distances in hops to all the nodes that it can reach.
 
     Runs 64 breadth-first searches at once, one in each bit of a word.
     """
-    n = len(start) - 1
+    n, one = len(start) - 1, np.uint64(1)
     total = np.zeros(n, np.int64)
-    seen, fresh, arriving = np.zeros(n, np.uint64), np.zeros(n, np.uint64), np.zeros(n, np.uint64)
-    front, touched = np.empty(n, np.uint32), np.empty(n + 1, np.uint32)
+    seen, arriving = np.zeros(n, np.uint64), np.zeros(n, np.uint64)
+    front, fresh = np.empty(n + 1, np.uint32), np.zeros(n + 1, np.uint64)  # who has just got there
+    touched = np.empty(len(neighbors), np.uint32)
     for first in range(0, n, 64):
-        width = min(64, n - first)
-        low, high = first, first + width - 1
+        width = np.uint64(min(64, n - first))
         for bit in range(width):
-            front[bit] = first + bit
-            seen[first + bit] = fresh[first + bit] = np.uint64(1) << np.uint64(bit)
-        hops = 0
+            front[bit] = np.uint64(first) + bit
+            seen[front[bit]] = fresh[bit] = one << bit
+        low, high, hops = front[0], front[width - one], 0
         while width:
             hops += 1
-            reached = 0
-            for u in front[:width]:
-                searches = fresh[u]
-                for k in range(start[u], start[u + 1]):
-                    v = neighbors[k]
-                    touched[reached] = v
-                    reached += arriving[v] == 0
+            reached = np.uint64(0)
+            for place in range(width):
+                searches = fresh[place]
+                for k in _around(start, front[place]):
+                    v = touched[reached] = neighbors[k]
                     arriving[v] |= searches
-            width = 0
-            for v in touched[:reached]:
-                fresh[v], arriving[v] = arriving[v] & ~seen[v], 0
-                if fresh[v]:
-                    seen[v] |= fresh[v]
-                    total[v] += hops * _count_bits(fresh[v])
-                    front[width] = v
-                    width += 1
-                    low, high = min(low, int(v)), max(high, int(v))
-        seen[low : high + 1] = 0
+                    reached += one
+            for place in range(reached):
+                low, high = min(low, touched[place]), max(high, touched[place])
+            if reached > high - low:  # so many repeats that listing all from low to high is shorter
+                reached = high - low + one
+                for place in range(reached):
+                    touched[place] = low + place
+            width = np.uint64(0)
+            for place in range(reached):
+                v = touched[place]
+                new, arriving[v] = arriving[v] & ~seen[v], 0
+                seen[v] |= new
+                total[v] += hops * _count_bits(new)
+                front[width], fresh[width] = v, new
+                width += np.uint64(new != 0)
+        for node in range(low, high + one):
+            seen[node] = 0
     return total
 
 
@@ -118,7 +140,7 @@ def distance_sums(start: np.ndarray, neighbors: np.ndarray) -> np.ndarray:
 def max_core(start: np.ndarray, neighbors: np.ndarray) -> int:
     """The largest k for which some nodes all have k neighbours among themselves."""
     n = len(start) - 1
-    degree, stack = np.empty(n, np.int64), np.empty(n, np.int64)
+    degree, stack = np.empty(n, np.int64), np.empty(n, np.uint32)
     for u in range(n):
         degree[u] = start[u + 1] - start[u]
     k, left = -1, n
@@ -131,8 +153,8 @@ def max_core(start: np.ndarray, neighbors: np.ndarray) -> int:
                 height += 1
         while height:
             height, left = height - 1, left - 1
-            u = stack[height]
-            for v in neighbors[start[u] : start[u + 1]]:
+            for place in _around(start, stack[height]):
+                v = neighbors[place]
                 degree[v] -= 1
                 if degree[v] == k:
                     stack[height] = v

@@ -60,6 +60,22 @@ def test_distances_along_a_chain_longer_than_a_word():
     assert (graphs.distance_sums(*graphs.adjacency(n, chain)) == expected).all()
 
 
+@pytest.mark.parametrize(("n", "m"), [(1, 0), (64, 40), (65, 900), (200, 150), (333, 2000)])
+def test_the_graph_kernels_agree_with_networkx(n, m):
+    graph = nx.gnm_random_graph(n, m, seed=n)
+    ours = graphs.adjacency(n, np.array(graph.edges, np.int64).reshape(-1, 2))
+    hops = [nx.shortest_path_length(graph, node) for node in graph]
+    assert graphs.distance_sums(*ours).tolist() == [sum(one.values()) for one in hops]
+    assert graphs.components(*ours).tolist() == [min(one) for one in hops]
+    assert graphs.triangles(*ours).tolist() == list(nx.triangles(graph).values())
+    assert graphs.max_core(*ours) == max(nx.core_number(graph).values())
+
+
+def test_renaming_one_result_s_index_leaves_the_next_alone():
+    airlines.measure(scattered(0)).index.name = "mine"
+    assert airlines.measure(scattered(0)).index.name is None
+
+
 def test_measure_refuses_other_things():
     with pytest.raises(ValueError, match="takes a Multiplex"):
         airlines.measure(nx.path_graph(3))
