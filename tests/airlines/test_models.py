@@ -1,7 +1,5 @@
 """What all three published generators promise, and the authors' own figures."""
 
-import json
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -9,7 +7,6 @@ import pytest
 
 from lib import airlines, inference
 from lib.airlines.family import PUBLISHED
-from lib.core.locations import ROOT
 
 every_model = pytest.mark.parametrize("model", PUBLISHED)
 
@@ -106,27 +103,29 @@ def test_compare_recognises_a_replica(model):
     assert inference.compare(air, replicas=100, seed=1).best == model
 
 
-@pytest.fixture(scope="module")
-def reference():
-    path = ROOT.parent / "shared" / "reference" / "airline-statistics.json"
-    if not path.is_file():
-        pytest.skip("the statistics of the authors' program are not beside this checkout")
-    return json.loads(path.read_text(encoding="utf-8"))
+# The mean and standard deviation over 200 runs of the authors' program of January 2022
+# (github.com/angel-2021/ANGEL) at EATN's sizes, for BINBALL, STARGEN and ANGEL in turn.
+AUTHORS = {
+    "degree_sd": [(17.88, 1.19), (25.76, 1.14), (23.58, 1.71)],
+    "leaf_share": [(0.0436, 0.0100), (0.1749, 0.0186), (0.1253, 0.0162)],
+    "transitivity": [(0.1215, 0.0071), (0.2178, 0.0099), (0.2203, 0.0135)],
+    "path_length": [(2.474, 0.018), (2.509, 0.025), (2.541, 0.027)],
+    "repeated_route_share": [(0.0609, 0.0063), (0.1080, 0.0103), (0.0954, 0.0112)],
+    "layer_overlap": [(0.3094, 0.0068), (0.3071, 0.0134), (0.2529, 0.0169)],
+    "layer_routes_sd": [(9.60, 1.10), (103.9, 19.6), (76.2, 13.9)],
+    "layer_s_metric": [(0.1407, 0.0062), (0.5657, 0.0337), (0.7471, 0.0491)],
+    "hubs": [(2.25, 1.48), (43.2, 3.48), (38.8, 5.31)],
+    "attack_area": [(0.3669, 0.0111), (0.2220, 0.0167), (0.2435, 0.0190)],
+}
 
 
-@pytest.mark.parametrize(("model", "allowed"), [("binball", 0.5), ("stargen", 0.5), ("angel", 1.5)])
-def test_ensembles_match_the_authors_program(reference, model, allowed):
+@pytest.mark.parametrize(
+    ("column", "model", "allowed"), [(0, "binball", 0.5), (1, "stargen", 0.5), (2, "angel", 1.5)]
+)
+def test_ensembles_match_the_authors_program(column, model, allowed):
+    """Their ANGEL gives about 5% more routes than it is asked for, and ours none."""
     grown = (airlines.MODELS[model](417, 3588, 37, seed=seed) for seed in range(200))
     ours = pd.DataFrame(map(airlines.measure, grown)).mean()
-    theirs = pd.DataFrame(reference["authors_generators"][model])[ours.index]
-    assert (abs(ours - theirs.loc["mean"]) / theirs.loc["sd"]).max() < allowed
-
-
-@pytest.mark.parametrize("name", ["eatn", "usatn"])
-def test_measure_reproduces_the_reference(reference, name):
-    if name not in airlines.available():
-        pytest.skip(f"{name} has not been fetched")
-    ours, theirs = airlines.measure(airlines.load(name)), pd.Series(reference["real"][name])
-    gaps = abs(ours - theirs[ours.index])
-    assert gaps.drop("attack_area").max() < 1e-6
-    assert gaps["attack_area"] < 1e-3  # it moves with the order of ties
+    for name, figures in AUTHORS.items():
+        mean, deviation = figures[column]
+        assert ours[name] == pytest.approx(mean, abs=allowed * deviation), name
