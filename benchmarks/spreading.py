@@ -3,6 +3,8 @@
 The second needs OpenFlights' routes: run ``routebook fetch`` first.
 """
 
+import EoN
+import networkx as nx
 import numpy as np
 from scipy import stats
 from scipy.sparse import csr_array
@@ -17,9 +19,16 @@ from tests.oracles import spreading as oracle
 RUNS = 10_000
 
 
+def by_eon(graph: nx.Graph, chance: float) -> np.ndarray:
+    """Final sizes. Drawing the first places here saves EoN some time in each run."""
+    rng = np.random.default_rng(1)
+    firsts = rng.integers(len(graph), size=RUNS).tolist()
+    return np.array([EoN.basic_discrete_SIR(graph, chance, u, rng=rng)[3][-1] for u in firsts])
+
+
 def race_outbreaks(network: airlines.Multiplex | highways.HighwayNetwork, chance: float) -> None:
     graph, theirs = oracle.graph_of(network), []  # the peer is given its graph ready-made
-    peer = seconds(lambda: theirs.append(oracle.eon_sizes(graph, chance, RUNS, 1)), least=1)
+    peer = seconds(lambda: theirs.append(by_eon(graph, chance)), least=1)
     ours = outbreaks(network, transmission=chance, runs=RUNS, seed=1)
     assert stats.ks_2samp((ours * network.n_places).round(), theirs[0]).pvalue > 0.001
     side_by_side(

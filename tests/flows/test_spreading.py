@@ -52,9 +52,9 @@ def test_one_outbreak_says_nothing_about_the_next():
         (highways.load("england"), 0.6),
     ],
 )
-def test_outbreaks_agree_with_eon(network, transmission):
+def test_outbreaks_agree_with_a_plain_simulation(network, transmission):
     ours = outbreaks(network, transmission=transmission, runs=50_000, seed=1) * network.n_places
-    theirs = oracle.eon_sizes(oracle.graph_of(network), transmission, 3000, seed=1)
+    theirs = oracle.stepped_sizes(oracle.graph_of(network), transmission, 3000, seed=1)
     assert stats.ks_2samp(ours.round(), theirs).pvalue > 0.01
     assert abs(ours.mean() - theirs.mean()) < 3 * stats.sem(theirs)
 

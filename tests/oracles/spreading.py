@@ -26,15 +26,17 @@ def exact_sizes(network, transmission, sources):
     return chances
 
 
-def eon_sizes(graph, transmission, runs, seed):
-    """Final sizes by EoN. Drawing the first places here saves it some time in each run."""
-    import EoN
-
-    rng = np.random.default_rng(seed)
-    firsts = rng.integers(len(graph), size=runs).tolist()
-    return np.array(
-        [EoN.basic_discrete_SIR(graph, transmission, u, rng=rng)[3][-1] for u in firsts]
-    )
+def stepped_sizes(graph, transmission, runs, seed):
+    """Final sizes, a generation at a time: each new case tries each of its neighbours once."""
+    rng, sizes = np.random.default_rng(seed), []
+    for first in rng.integers(len(graph), size=runs).tolist():
+        reached, ill = {first}, {first}
+        while ill:
+            tries = [v for u in ill for v in graph[u] if v not in reached]
+            ill = set(itertools.compress(tries, rng.random(len(tries)) < transmission))
+            reached |= ill
+        sizes.append(len(reached))
+    return np.array(sizes)
 
 
 def whereabouts(network, traffic, people, travel):
