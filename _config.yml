@@ -28,6 +28,7 @@ sphinx:
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
     language: en
+    numfig: false # no page numbers its figures, and looking for them takes a second
     html_copy_source: false
     html_context: {default_mode: auto} # the theme reports an error if there is none
     html_title: Roads and Routes

@@ -2,22 +2,22 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from tqdm import tqdm
 
 from lib.core import replacing
 from lib.core.arguments import count
+from lib.publish import ledger
 from routebook import contents, printing
+from routebook.cache import Cache
 from routebook.contents import Page
-from routebook.execute import Runner, accepted, side_by_side
+from routebook.inputs import Inputs
 from routebook.render import LEDGER, render
+from routebook.running import execute_pages
 
 PDF = "roads-and-routes.pdf"
 
@@ -31,12 +31,16 @@ def build(
     seed: int = 1,
     repository: str = "",
     pdf: bool = False,
+    fresh: bool = False,
     **choices: str,
 ) -> Path:
     """Build the book at ``root`` into ``out / "html"``, which changes only if all goes well.
 
     With ``chapters``, only those are run, and the others keep the results of their last run.
     ``choices``, such as ``country``, reach every chapter that has such a parameter.
+
+    A page takes its outputs from the cache if nothing that they depend on has changed, but never
+    if ``fresh``, nor in a book that is to be published at a ``repository``.
     """
     if pdf:
         printing.browser_path()  # fail now rather than after the chapters have run
@@ -49,14 +53,17 @@ def build(
                 f"{page.name}: its .md and .ipynb are out of step. To keep the .md, run 'routebook "
                 f"pair {page.name}'; to keep the notebook, save it in JupyterLab ('make lab')."
             )
-    replacing.check_folder(out)
-    out.mkdir(parents=True, exist_ok=True)
+    replacing.check_folder(out / "cache")
+    replacing.check_folder(out / "sphinx")
+    (out / "cache").mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:
         try:
             held.enter_context(replacing.locked(out, wait=False))
         except BlockingIOError:
             raise ValueError(f"Another build is writing to {out}. Wait for it to end.") from None
         executed, site = out / "executed", out / "html"
+        cache, inputs = Cache(out / "cache", fresh=fresh or bool(repository)), Inputs()
+        held.callback(cache.trim)
         listed = {f"{page.name}.ipynb" for page in pages}
         with replacing.staged(executed, lambda _: set(replacing.names(executed)) - listed):
             pass  # only drops the pages that have left the book
@@ -70,47 +77,18 @@ def build(
                 nbformat.write(notebook, stage / f"{page.name}.ipynb")
 
         settings = {"size": size, "seed": count("seed", seed, least=0), "results": ".", **choices}
-        execute_pages([page for page in chosen if page.name != LEDGER], settings, save)
+        execute_pages(
+            [page for page in chosen if page.name != LEDGER], settings, save, cache, inputs
+        )
         if LEDGER in [page.name for page in chosen] or (executed / f"{LEDGER}.ipynb").exists():
-            execute_pages([page for page in pages if page.name == LEDGER], settings, save, executed)
+            last = [page for page in pages if page.name == LEDGER]
+            found = ledger.findings(executed), ledger.unrun(executed)
+            execute_pages(last, settings, save, cache, inputs, cwd=executed, found_there=found)
         print("Rendering", file=sys.stderr)
-        work = held.enter_context(replacing.scratch())
-        fresh = render(root, toc, pages, executed, work, repository)
+        rendered = render(root, toc, pages, executed, out / "sphinx", cache, inputs, repository)
         if pdf:
-            printing.print_book(fresh, pages, fresh / PDF)
+            printing.print_book(rendered, pages, rendered / PDF)
         with replacing.staged(site, lambda _: replacing.names(site)) as stage:
-            for entry in fresh.iterdir():
+            for entry in rendered.iterdir():
                 shutil.move(entry, stage)
     return site
-
-
-def execute_pages(
-    pages: list[Page],
-    settings: Mapping[str, Any],
-    keep: Callable[[Page, NotebookNode], None],
-    cwd: Path | None = None,
-) -> None:
-    """Run pages side by side, in ``cwd`` or a temporary folder, and ``keep`` each as it ends."""
-    # The longest chapters come late in the book; started first, they leave no core idle at the end.
-    with side_by_side(partial(_run, settings, cwd), reversed(pages)) as finished:
-        for page, done in tqdm(finished, "Chapters", len(pages), leave=False, disable=None):
-            keep(page, done)
-            outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
-            warnings = "".join(f"\n{one.text}" for one in outputs if one.get("name") == "stderr")
-            seconds = done.metadata.papermill.duration
-            tqdm.write(f"{seconds:6.0f} s  {page.name}{warnings}", file=sys.stderr)
-
-
-def _run(
-    settings: Mapping[str, Any], cwd: Path | None, page: Page, execute: Runner
-) -> NotebookNode:
-    try:
-        notebook = page.notebook()
-        with replacing.scratch() as folder:
-            return execute(
-                notebook, {**accepted(notebook, settings), **page.parameters}, cwd or folder
-            )
-    except ValueError as error:
-        raise ValueError(
-            "\n".join([f"{page.name}: {error}", *getattr(error, "__notes__", [])])
-        ) from None

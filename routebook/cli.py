@@ -41,6 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--size", choices=SIZES, default="standard", help="default: standard")
     build.add_argument("--seed", type=int, default=1, help="default: 1")
     _add_networks(build)
+    build.add_argument("--fresh", action="store_true", help="reuse nothing from earlier builds")
     build.add_argument("--pdf", action="store_true", help="also print the book; needs Chromium")
     build.add_argument(
         "--repository",
@@ -121,6 +122,7 @@ def _build(arguments: argparse.Namespace) -> None:
         seed=arguments.seed,
         repository=arguments.repository,
         pdf=arguments.pdf,
+        fresh=arguments.fresh,
         **choices,
     )
     print(f"The book is at {(site / 'index.html').as_uri()}")
@@ -135,7 +137,7 @@ def _course(arguments: argparse.Namespace) -> None:
     from routebook.records import Handouts
 
     students = roster(arguments.students) if arguments.students else []
-    out, built = Handouts(arguments.out), Path.cwd() / "_build" / "executed"
+    out, built = Handouts(arguments.out), Path.cwd() / "_build"
     settings = remembered(book_root(), out) | _networks(arguments)
     settings["size"] = arguments.size or settings["size"]
     course(book_root(), out, settings, built=built, run=not arguments.no_figures)

@@ -13,12 +13,13 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from routebook import contents, starting
-from routebook.build import execute_pages
+from routebook.cache import Cache
 from routebook.contents import Page, as_text
 from routebook.editions import Editions
 from routebook.execute import accepted, declared, with_parameters
+from routebook.inputs import Inputs
 from routebook.records import Handouts
-from routebook.solutions import lifted
+from routebook.running import execute_pages
 
 GUIDE = "reference/teaching"
 SETTINGS = ("size", "country", "airline")
@@ -43,7 +44,7 @@ def course(
 ) -> None:
     """Write ``student/`` and ``instructor/``; with ``run``, add outputs and figures to the last.
 
-    A chapter that was executed into ``built`` from the same text and settings is not run again.
+    If there has been a build into ``built``, the chapters share its cache.
     """
     _, pages = contents.contents(root)
     chapters = [page for page in pages if page.has_exercises]
@@ -84,13 +85,7 @@ def course(
         for number, picture in _figures(notebook):
             files[f"instructor/figures/{stems[page.name]}-{number}.png"] = picture
 
-    stale = []
-    for page in chapters:
-        if _same_cells(built / f"{page.name}.ipynb", lifted(sources[page.name])):
-            keep(page, nbformat.read(built / f"{page.name}.ipynb", as_version=4))
-        else:
-            stale.append(page)
-    execute_pages(stale, settings, keep)
+    execute_pages(chapters, settings, keep, Cache(built / "cache"), Inputs())
     out.write(files)  # the students' too, in case another run has written since
 
 

@@ -2,30 +2,32 @@
 
 import base64
 import io
-import os
 import posixpath
 import re
-import subprocess
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import joblib
 import nbformat
 import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from PIL import Image
 
-from lib.core import workers
 from lib.core.sizes import SIZES
 from lib.drawing import web
+from routebook.cache import Cache, digest
 from routebook.contents import TITLE, Page, as_text, numbered, tagged
 from routebook.editions import Editions
 from routebook.execute import accepted, declared, with_parameters
+from routebook.inputs import Inputs
 from routebook.links import relink
 from routebook.search import write_index
 from routebook.solutions import by_solution
+from routebook.typesetting import typeset, write
 
 _PLATE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
 _MAPS = "network-map.js"
@@ -44,25 +46,29 @@ def render(
     pages: list[Page],
     executed: Path,
     stage: Path,
+    cache: Cache,
+    inputs: Inputs,
     repository: str = "",
 ) -> Path:
     """Lay the book out in ``stage`` and render it, warnings being errors. Returns the site.
 
     ``repository``, as ``OWNER/NAME`` on GitHub, adds links to Binder and Colab.
     """
-    for source in (root / "book").rglob("*"):
-        if source.is_file() and source.suffix not in (".md", ".ipynb"):
-            _write(stage / source.relative_to(root / "book"), source.read_bytes())
-    _write(stage / "_config.yml", (root / "_config.yml").read_bytes())
-    _write(stage / "_toc.yml", yaml.safe_dump(toc))
+    files = {
+        source.relative_to(root / "book").as_posix(): source.read_bytes()
+        for source in (root / "book").rglob("*")
+        if source.is_file() and source.suffix not in (".md", ".ipynb")
+    }
+    files["_config.yml"] = (root / "_config.yml").read_bytes()
+    files["_toc.yml"] = yaml.safe_dump(toc).encode()
     home = f"https://github.com/{repository}/blob/HEAD/book"
     editions = Editions(pages, {page.name: f"{home}/{page.file}" for page in pages if repository})
-    downloads = {}
+    texts, downloads, figures = {}, {}, {}
     for page in pages:
         ran = executed / f"{page.name}.ipynb"
         if not (page.is_notebook and ran.is_file()):
             text = _not_run(page) if page.is_notebook else _linked(page.text, page, pages)
-            _write(stage / f"{page.name}.md", text)
+            texts[f"{page.name}.md"] = text.encode()
             continue
         notebook, buttons = nbformat.read(ran, as_version=4), ""
         if page.name != LEDGER:
@@ -73,32 +79,26 @@ def render(
         _dress(notebook, page, buttons)
         _fold_solutions(notebook)
         _link_pages(notebook, page, pages)
-        _move_figures_out(notebook, page, stage)
+        figures |= _move_figures_out(notebook, page)
         _move_script_out(notebook, page)
-        _write(stage / f"{page.name}.ipynb", as_text(numbered(notebook)))
-    command = [*workers.python("from jupyter_book.cli.main import main; main()"), "build"]
-    flags = ["-W", "-n", "--keep-going", "--all", "-q"]
-    done = subprocess.run(
-        [*command, str(stage), *flags],
-        capture_output=True,
-        text=True,
-        env={**os.environ, "NO_COLOR": "1"},
-    )
-    if done.returncode:
-        warnings = [line for line in done.stderr.splitlines() if re.search("WARNING|ERROR", line)]
-        details = "\n".join(warnings) or done.stderr
-        raise ValueError(f"Rendering failed:\n{details.replace(str(stage), 'book')}")
-    site = stage / "_build" / "html"
-    _write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
-    write_index(site, pages)
+        texts[f"{page.name}.ipynb"] = as_text(numbered(notebook)).encode()
+
+    def compact(png: bytes) -> bytes:
+        return cache.remember(digest(inputs.tools, png), lambda: _webp(png))
+
+    pool = ThreadPoolExecutor(max(1, joblib.cpu_count() - 1))  # Sphinx has the other core
+    try:
+        compacted = pool.map(compact, figures.values())
+        site = typeset(files | texts, texts, stage, cache, inputs)
+        write_index(site, pages, cache, inputs)
+        for name, webp in zip(figures, compacted, strict=True):
+            write(site / "_static" / name, webp)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
     for label, download in downloads.items():
-        _write(site / NOTEBOOKS / f"{label}.ipynb", download)
+        write(site / NOTEBOOKS / f"{label}.ipynb", download)
     return site
-
-
-def _write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _static(page: Page, path: str) -> str:
@@ -159,19 +159,26 @@ def _link_pages(notebook: NotebookNode, page: Page, pages: list[Page]) -> None:
                 data["text/markdown"] = _linked(data["text/markdown"], page, pages)
 
 
-def _move_figures_out(notebook: NotebookNode, page: Page, stage: Path) -> None:
-    """Make each figure a compact file, which a click opens at full size."""
-    numbers = count(1)
+def _move_figures_out(notebook: NotebookNode, page: Page) -> dict[str, bytes]:
+    """Make each figure a file, which a click opens at full size. Returns the PNGs, by file."""
+    figures: dict[str, bytes] = {}
 
     def as_file(plate: re.Match[str]) -> str:
-        name, data = f"figures/{page.label}-{next(numbers)}.webp", io.BytesIO()
-        picture = Image.open(io.BytesIO(base64.b64decode(plate[1]))).convert("RGB")
-        picture.save(data, "webp", quality=86)
-        _write(stage / "_static" / name, data.getvalue())
+        name = f"figures/{page.label}-{len(figures) + 1}.webp"
+        figures[name] = base64.b64decode(plate[1])
+        picture = Image.open(io.BytesIO(figures[name]))
         link, size = _static(page, name), f'width="{picture.width}" height="{picture.height}"'
         return f'<a href="{link}"><img src="{link}" {size}{plate[2]}></a>'
 
     _rewrite(notebook, _PLATE, as_file)
+    return figures
+
+
+def _webp(png: bytes) -> bytes:
+    data = io.BytesIO()
+    # The default method takes twice as long, to make a file as sharp that is 5% smaller.
+    Image.open(io.BytesIO(png)).convert("RGB").save(data, "webp", quality=87, method=2)
+    return data.getvalue()
 
 
 def _move_script_out(notebook: NotebookNode, page: Page) -> None:

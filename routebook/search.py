@@ -5,13 +5,15 @@ Sphinx's own index knows only which page holds a word, and its excerpts need a s
 
 import json
 import re
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from routebook.cache import Cache, digest
 from routebook.contents import Page
+from routebook.inputs import Inputs
 
 _PLACES = "section[id], dl.py"
 _UNREAD = "script, style, details, network-map, .headerlink, .cell_input, p.size, div.math"
@@ -21,16 +23,20 @@ _CODE_WORD = re.compile(r'<span class="(?:\w\w?|pre)">([^<]*)</span>')
 _SYMBOL = re.compile(r"\\\(([^\\_^{}]+)\\\)")
 
 
-def write_index(site: Path, pages: list[Page]) -> None:
+def write_index(site: Path, pages: list[Page], cache: Cache, inputs: Inputs) -> None:
     """Put in place of Sphinx's index the one that ``_static/search.js`` reads."""
-    places = [place for page in pages for place in _places(site, page)]
+    places = []
+    for page in pages:
+        text = (site / f"{page.name}.html").read_text("utf-8")
+        text = text[text.index("<article") : text.index("</article>")]
+        key = digest(inputs.tools, page.name, page.title, text)
+        places += json.loads(cache.remember(key, partial(_places, text, page)))
     index = json.dumps(places, ensure_ascii=False, separators=(",", ":"))
     (site / "searchindex.js").write_text(f"Search.setIndex({index})", "utf-8")
 
 
-def _places(site: Path, page: Page) -> Iterator[dict[str, Any]]:
-    text = (site / f"{page.name}.html").read_text("utf-8")
-    text = text[text.index("<article") : text.index("</article>")]
+def _places(text: str, page: Page) -> bytes:
+    """A page's part of the index, as JSON."""
     article = BeautifulSoup(_CODE_WORD.sub(r"\1", text), "html.parser")
     for unread in article.select(_UNREAD):
         unread.extract()
@@ -40,7 +46,7 @@ def _places(site: Path, page: Page) -> Iterator[dict[str, Any]]:
         formula.replace_with(f"⟦{symbol[1] if symbol else '…'}⟧")
     # From the last to the first, so that each place has lost those within it when it is read.
     found = [_place(part.extract(), page) for part in reversed(article.select(_PLACES))]
-    return (place for place in reversed(found) if place["anchor"])
+    return json.dumps([place for place in reversed(found) if place["anchor"]]).encode()
 
 
 def _place(part: Tag, page: Page) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lib.core.locations import ROOT
-from routebook import build
+from routebook import build, running
 from tests.routebook.mistakes import MISTAKES, trying
 
 
@@ -13,13 +13,13 @@ from tests.routebook.mistakes import MISTAKES, trying
 def site(tmp_path_factory):
     """The build also holds that each chapter runs untouched, and that each mistake is refused."""
 
-    def with_mistakes(settings, cwd, page, execute, run=build._run):
-        return run(settings, cwd, page, trying(MISTAKES.get(page.name), execute))
+    def with_mistakes(job, execute, run=running._run):
+        return run(job, trying(MISTAKES.get(job.page.name), execute))
 
     out = tmp_path_factory.mktemp("build")
     (out / "lettering").mkdir()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONSTARTUP", str(Path(__file__).with_name("lettering.py")))
         patch.setenv("LETTERING", str(out / "lettering"))
-        patch.setattr(build, "_run", with_mistakes)
+        patch.setattr(running, "_run", with_mistakes)
         return build.build(ROOT, out, size="quick")

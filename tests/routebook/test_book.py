@@ -249,8 +249,10 @@ def test_figures_keep_their_white_paper_in_the_dark_theme(site, chromium):
     assert lightness("figure.plate img") > 200
 
 
-def test_the_instructor_gets_every_figure_of_the_chapters(site, tmp_path):
-    course(ROOT, Handouts(tmp_path), {"size": "quick"}, built=site.parent / "executed")
+def test_the_instructor_gets_every_figure_of_the_chapters(site, tmp_path, monkeypatch):
+    monkeypatch.delenv("CI", raising=False)  # the cache is that of this very session's build
+    monkeypatch.setenv("PYTHONSTARTUP", str(Path(__file__).with_name("lettering.py")))
+    course(ROOT, Handouts(tmp_path), {"size": "quick"}, built=site.parent)
     for page in (page for page in PAGES if page.has_exercises):
         source = (site / f"{page.name}.html").read_text("utf-8")
         files = list(tmp_path.glob(f"instructor/figures/??-{page.source.stem}-*.png"))

@@ -1,6 +1,5 @@
 """The build itself, on a book of two small chapters."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -10,41 +9,13 @@ import pytest
 
 from lib.core import replacing
 from lib.core.locations import ROOT
-from routebook import build, contents
+from routebook import build, contents, running
 from routebook.cli import main
 from routebook.execute import execute, with_parameters
 from tests.routebook.mistakes import trying
+from tests.routebook.small_book import TOC, cell, chapter, exercise, write
 
 pytestmark = pytest.mark.xdist_group("small book")
-
-HEAD = "---\njupyter:\n  kernelspec: {display_name: Python 3, name: python3}\n---\n\n"
-TOC = "{format: jb-book, root: index, parts: [{caption: Part, chapters: [file: part/two]}]}"
-
-
-def cell(source, tag=""):
-    return f"```python{f' tags=[{json.dumps(tag)}]' if tag else ''}\n{source}\n```\n\n"
-
-
-def exercise(check, solution="x = 2\nprint('twice', 'one')"):
-    return (
-        "## Exercises\n\n### Exercise 1: Think (warm-up)\n\nAs in [the first](../index.ipynb).\n\n"
-        + cell("from lib.publish.exercises import check\nx = ...", "blank")
-        + cell(check, "check")
-        + "<!-- #region -->\n<details>\n<summary>Solution</summary>\n\n"
-        + f"{cell(solution)}</details>\n<!-- #endregion -->\n"
-    )
-
-
-def chapter(title, *cells):
-    parameters = cell('size = "standard"  # how many replicas\ncountry = "brazil"', "parameters")
-    return f"{HEAD}# {title}\n\n{parameters}{''.join(cells)}"
-
-
-def write(root, name, text):
-    path = root / "book" / f"{name}.md"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-    contents.pair(path)
 
 
 @pytest.fixture(scope="module")
@@ -113,10 +84,11 @@ def test_a_failure_names_its_chapter_and_keeps_the_site(book, capsys, fault, mes
     assert "first draft" in text(book, "part/two")
 
 
-def test_an_interrupted_build_keeps_the_site(book, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+def interrupt(*_):
+    raise KeyboardInterrupt
 
+
+def test_an_interrupted_build_keeps_the_site(book, monkeypatch):
     monkeypatch.setattr(build, "render", interrupt)
     assert main(["build", "two"]) == 130
     assert "ran at quick size" in text(book, "part/two")
@@ -193,5 +165,75 @@ def test_a_second_build_is_refused_while_one_runs(book, capsys):
     assert "Another build" in capsys.readouterr().err
 
 
-def test_a_build_leaves_only_the_site_and_the_executed_pages(built):
-    assert sorted(path.name for path in (built / "_build").iterdir()) == ["executed", "html"]
+def test_a_build_leaves_only_the_site_the_executed_pages_and_what_the_next_can_use(built):
+    left = {path.name for path in (built / "_build").iterdir()}
+    assert left == {"executed", "html", "cache", "sphinx"}
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """The pages that get a kernel, in builds that may use their cache."""
+    names = []
+
+    def noting(job, execute, run=running._run):
+        names.append(job.page.name)
+        return run(job, execute)
+
+    monkeypatch.delenv("CI", raising=False)
+    monkeypatch.setattr(running, "_run", noting)
+    return names
+
+
+SAME = ["build", "--size", "quick", "--country", "england"]
+
+
+def test_after_edits_to_prose_no_page_runs_and_the_site_is_that_of_a_fresh_build(book, ran):
+    def site():
+        html = book / "_build" / "html"
+        return {name: (html / name).read_bytes() for name in replacing.names(html)}
+
+    assert main(SAME) == 0
+    unread = book / "_build/sphinx/_build/.doctrees/index.doctree"
+    read_at = unread.stat().st_mtime_ns
+    write(book, "part/two", chapter("Deux", "New words.\n\n", cell("print('first', 'draft')")))
+    assert main(SAME) == 0
+    assert not ran and unread.stat().st_mtime_ns == read_at
+    assert "New words." in text(book, "part/two") and "first draft" in text(book, "part/two")
+    assert "Deux" in text(book, "index")
+    warm = site()
+    assert main([*SAME, "--fresh"]) == 0
+    assert sorted(ran) == ["index", "part/two"] and site() == warm
+
+
+def test_a_warning_fails_the_second_build_too(book, ran, capsys):
+    assert main(SAME) == 0
+    write(book, "part/two", chapter("Two", "{nonsense}`role`\n\n", cell("print('first', 'draft')")))
+    for _ in range(2):
+        assert main(SAME) == 1
+        assert re.search("part/two.*nonsense", capsys.readouterr().err)
+
+
+def test_the_published_book_runs_every_page(book, ran, monkeypatch):
+    monkeypatch.setattr(build, "render", interrupt)
+    assert main([*SAME, "--repository", "some/where"]) == 130
+    assert sorted(ran) == ["index", "part/two"]
+
+
+def test_an_interrupted_build_resumes_and_the_ledger_follows_the_findings(book, ran, monkeypatch):
+    def build_with(checks):
+        verdict = f"ledger.judge('key', claim='', test='', checks={checks})"
+        write(book, "part/two", chapter("Two", cell(f"from lib.publish import ledger\n{verdict}")))
+        ran.clear()
+        assert main(SAME) == 130
+        return (
+            nbformat.read(book / "_build/executed/ledger/claims.ipynb", 4).cells[2].outputs[0].text
+        )
+
+    gather = "import pathlib\nfrom lib.publish.ledger import findings\n"
+    gather += "print(findings(pathlib.Path())[0].verdict)"
+    write(book, "ledger/claims", chapter("Ledger", cell(gather)))
+    (book / "_toc.yml").write_text(TOC.replace("two]", "two, file: ledger/claims]"))
+    monkeypatch.setattr(build, "render", interrupt)
+    assert build_with([True]) == "holds\n"
+    assert build_with([False]) == "does not hold\n"
+    assert build_with([True]) == "holds\n" and not ran
