@@ -20,7 +20,7 @@ compiles itself."""
 
 _INSTALL = """## Install, once
 
-You need Python 3.11, 3.12 or 3.13, and a copy of the Roads and Routes project. In that copy's
+You need Python 3.11 to 3.14, and a copy of the Roads and Routes project. In that copy's
 folder, run:
 
 ```sh
