@@ -11,7 +11,7 @@ def below(k: int, rng: np.random.Generator) -> int:
     return int(rng.random() * k)
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"}, _nrt=False)
 def total(weights: np.ndarray) -> float:
     """The sum of ``weights``, in whatever order is quickest."""
     whole = 0.0
@@ -20,16 +20,22 @@ def total(weights: np.ndarray) -> float:
     return whole
 
 
-@kernel
+@helper
 def pick(weights: np.ndarray, mark: float) -> int:
     """The place where the running sum of ``weights`` passes ``mark``; never one of weight 0."""
+    return passing(weights, mark)[0]
+
+
+@helper
+def passing(weights: np.ndarray, mark: float) -> tuple[int, float]:
+    """The same, and how far into that place's weight the mark lies."""
     for place in range(len(weights)):
+        if mark < weights[place]:
+            return place, mark
         mark -= weights[place]
-        if mark < 0:
-            return place
     while weights[place] == 0:  # rounding left a sliver of the mark over
         place -= 1
-    return place
+    return place, weights[place]
 
 
 @helper

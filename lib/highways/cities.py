@@ -115,7 +115,10 @@ class Cities:
         table = self.distance
         order = np.empty((len(self), len(self) - 1), dtype=np.uint16)
         for city, row in enumerate(table):
-            order[city] = np.argsort(row, kind="stable")[1:]
+            ranked = np.argsort(row)  # several times quicker than the stable sort
+            if not np.diff(row[ranked]).all():
+                ranked = np.argsort(row, kind="stable")
+            order[city] = ranked[1:]
         return order
 
     @cached_property

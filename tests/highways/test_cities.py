@@ -31,3 +31,10 @@ def test_the_other_models_make_no_table(model):
     roads = layout("country", 45)
     highways.MODELS[model](roads, seed=1)
     assert "distance" not in vars(roads.geometry)
+
+
+@pytest.mark.parametrize("kind", ["country", "grid"])
+def test_nearest_first_keeps_the_tables_order_in_ties(kind):
+    cities = layout(kind).geometry
+    expected = [sorted(range(30), key=row.__getitem__)[1:] for row in cities.distance]
+    assert cities.nearest_first.tolist() == expected

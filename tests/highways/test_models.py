@@ -1,11 +1,15 @@
+import gc
 import random
+import weakref
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import numpy as np
 import pytest
 
 from lib import highways
+from lib.highways.models.decay import at_decay
 from tests.oracles import highways as oracle
 
 RUNS = 4000
@@ -109,3 +113,67 @@ def test_gpn_names_the_city_without_a_population():
     assert highways.gsf(roads, decay=1, seed=1).n_edges == 1
     with pytest.raises(ValueError, match=r"row 1.*population"):
         highways.gpn(roads, decay=1)
+
+
+def test_waxman_spends_one_draw_on_each_pair_in_turn():
+    roads, pairs = oracle.scattered(300, 450, seed=1), np.transpose(np.triu_indices(300, 1))
+    nearness = np.exp(-9 * oracle.distances(roads)[*pairs.T])
+    drawn = np.random.default_rng(2).random(len(pairs)) < 450 * nearness / nearness.sum()
+    assert highways.waxman(roads, decay=9, seed=2) == roads.with_edges(pairs[drawn])
+
+
+@pytest.mark.parametrize(("n", "m", "decay"), [(32, 496, 0), (33, 60, 5), (100, 300, 400)])
+def test_gsf_by_blocks_equals_a_draw_from_all_pairs(n, m, decay):
+    roads = oracle.scattered(n, m, seed=n)
+    nearness, degrees, edges = np.exp(-decay * oracle.distances(roads)), np.zeros(n), []
+    np.fill_diagonal(nearness, 0)
+    for first, second in np.random.default_rng(1).random((m, 2)):
+        running = np.cumsum((degrees + 0.5) * nearness.sum(axis=1))
+        j = running.searchsorted(first * running[-1])
+        i = nearness[j].cumsum().searchsorted(second * nearness[j].sum())
+        nearness[i, j] = nearness[j, i] = 0
+        degrees[[i, j]] += 1
+        edges.append((i, j))
+    assert highways.gsf(roads, decay=decay, delta=0.5, seed=1) == roads.with_edges(edges)
+
+
+def test_a_path_goes_on_where_the_far_towns_weights_underflow():
+    roads = oracle.network(np.arange(40.0), np.zeros(40))
+    assert highways.gpn_path(roads, 0, 39, decay=5000, seed=1) == list(range(40))
+
+
+def test_gpns_first_stage_may_lay_far_more_edges_than_asked_for():
+    growth = highways.gpn_growth(oracle.scattered(200, 1, seed=1), decay=0, seed=1)
+    assert len(growth) > 450
+    assert growth["path"].max() == 199
+    assert len(np.unique(np.sort(growth[["source", "target"]]), axis=0)) == len(growth)
+
+
+def test_a_replica_depends_neither_on_earlier_calls_nor_on_threads():
+    jobs = [(model, m, decay) for model in PUBLISHED for m in (50, 60) for decay in (2, 5)]
+    alone = {
+        job: job[0](oracle.scattered(40, job[1], seed=1), decay=job[2], seed=1) for job in jobs
+    }
+    shared = oracle.scattered(40, 60, seed=1)
+
+    def grow(job):
+        return job[0](shared.with_edges(shared.edges[: job[1]]), decay=job[2], seed=1)
+
+    mixed = random.Random(1).choices(jobs, k=200)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(grow, mixed)) == [alone[job] for job in mixed]
+
+
+def test_only_the_latest_table_is_kept_and_not_past_its_cities():
+    def table(cities, decay):
+        return np.full(len(cities), decay)
+
+    first, second = (oracle.scattered(5, 4, seed).geometry for seed in (1, 2))
+    old = weakref.ref(at_decay(table, first, 1))
+    assert at_decay(table, first, 1) is old()
+    new = weakref.ref(at_decay(table, second, 1))
+    assert old() is None
+    assert new() is not None
+    del second
+    gc.collect()
+    assert new() is None

@@ -1,10 +1,34 @@
-"""What the models with a ``decay`` share: the range that is searched, and when it is too steep."""
+"""What the models with a ``decay`` share: its range, its table, and when it is too steep."""
 
-from lib.core.arguments import Refusal
+from collections.abc import Callable
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from lib.core.arguments import Refusal, number
+from lib.highways.cities import Cities
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, Recipe
 
+T = TypeVar("T")
+
 MOST_DECAY = 1000.0
+
+_latest: WeakKeyDictionary[Cities, tuple[tuple, Any]] = WeakKeyDictionary()
+
+
+def at_decay(table: Callable[[Cities, float], T], cities: Cities, decay: float) -> T:
+    """``table(cities, decay)``, kept for the next replica, which must leave it as it is.
+
+    These tables are large, so only the latest of them all is kept, and not past its cities.
+    """
+    global _latest
+    key = table, number("decay", decay, 0)
+    known = _latest.get(cities)
+    if known is None or known[0] != key:
+        known, _latest = None, WeakKeyDictionary()  # to free the old before the new is made
+        known = key, table(cities, key[1])
+        _latest = WeakKeyDictionary({cities: known})
+    return known[1]
 
 
 def decay_recipe(limit: float = MOST_DECAY, *, width: float = 250, **others: Range) -> Recipe:

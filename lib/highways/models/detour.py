@@ -154,7 +154,7 @@ def _span(
     laid: np.ndarray,
 ) -> None:
     """Kruskal's rule: in ``order``, build each road between cities that are not yet connected."""
-    turn = 0
+    turn = np.int64(0)
     for pair in order:
         i, j = roads.pairs[pair, 0], roads.pairs[pair, 1]
         first, second = _head(leader, np.int64(i)), _head(leader, np.int64(j))

@@ -3,14 +3,18 @@
 Here d is the distance between two cities over the largest such distance.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from lib.core.arguments import Seed, count, generator, number
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
 from lib.core.sampling import pick, total
 from lib.highways.cities import Cities
-from lib.highways.models.decay import MOST_DECAY, decay_recipe, require_edges
+from lib.highways.models import proximity
+from lib.highways.models.decay import MOST_DECAY, at_decay, decay_recipe, require_edges
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import record
 
@@ -18,6 +22,14 @@ PATIENCE = 1000
 """GPN gives up after this many paths per edge asked for."""
 
 READINGS = ("origin", "current")
+
+
+class _Rule(NamedTuple):
+    distance: np.ndarray
+    nearest_first: np.ndarray
+    population: np.ndarray
+    decay: float
+    from_origin: bool
 
 
 @record("GPN", lambda network: decay_recipe(gpn_limit(network)))
@@ -77,16 +89,21 @@ def gpn_path(
     if max(ends) >= network.n_cities or origin == destination:
         raise ValueError(f"Give two different cities from 0 to {network.n_cities - 1}, not {ends}.")
     rule = _rule(network.geometry, decay, measured_from)
-    stops, scratch = np.empty((2, network.n_cities), np.int64), np.empty(network.n_cities)
-    size = _path(ends[0], ends[1], *rule, generator(seed), stops[0], stops[1], scratch)
-    return stops[0, :size].tolist()
+    scratch = _scratch(network.n_cities)
+    size = _path(ends[0], ends[1], rule, generator(seed), scratch)
+    return scratch[0][:size].tolist()
 
 
 def gpn_limit(network: HighwayNetwork) -> float:
     """A decay up to which GPN reaches the network's edge count with a wide margin."""
+    return _limit(network.geometry, network.n_edges)
+
+
+@proximity.remembered
+def _limit(cities: Cities, n_edges: int) -> float:
     decay = MOST_DECAY
     while decay > 1 and any(
-        len(_lay(network, decay, "origin", seed, PATIENCE // 25)) < network.n_edges
+        len(_lay(cities, n_edges, decay, "origin", seed, PATIENCE // 25)) < n_edges
         for seed in range(3)
     ):
         decay /= 1.25
@@ -94,122 +111,128 @@ def gpn_limit(network: HighwayNetwork) -> float:
 
 
 def _grow(network: HighwayNetwork, decay: float, measured_from: str, seed: Seed) -> np.ndarray:
-    laid = _lay(network, decay, measured_from, seed, PATIENCE)
+    laid = _lay(network.geometry, network.n_edges, decay, measured_from, seed, PATIENCE)
     require_edges(network, len(laid), decay)
     return laid
 
 
 def _lay(
-    network: HighwayNetwork, decay: float, measured_from: str, seed: Seed, patience: int
+    cities: Cities, n_edges: int, decay: float, measured_from: str, seed: Seed, patience: int
 ) -> np.ndarray:
-    cities = network.geometry
-    rule = _rule(cities, decay, measured_from)
+    """A row (source, target, path) for each new edge."""
+    n, rule, rng = len(cities), _rule(cities, decay, measured_from), generator(seed)
+    pull, totals = at_decay(_pull, cities, decay)
+    linked, laid = np.zeros((n, n // 8 + 1), np.uint8), np.empty((n_edges + 2 * n, 3), np.int64)
+    path, last, made, scratch = 0, n + patience * max(n_edges, 100), 0, _scratch(n)
+    while True:
+        path, made = _lay_paths(
+            pull, totals, rule, rng, scratch, linked, laid, made, n_edges, path, last
+        )
+        if made + n <= len(laid):
+            return laid[:made]
+        laid = np.concatenate([laid, laid])
+
+
+def _pull(cities: Cities, decay: float) -> tuple[np.ndarray, np.ndarray]:
+    """exp(-decay d) from each origin, and its total when weighted by population."""
+    d, population = cities.distance, cities.population
     # Counting from each city's nearest neighbour leaves the odds alone, and avoids underflow.
-    pull = np.take_along_axis(cities.distance, cities.nearest_first[:, :1], 1) - cities.distance
+    pull = np.take_along_axis(d, cities.nearest_first[:, :1], 1) - d
     pull *= decay
     np.fill_diagonal(pull, -np.inf)
     np.exp(pull, out=pull)
-    most_paths = patience * max(network.n_edges, 100)
-    totals = np.einsum("ij,j", pull, cities.population)
-    return _lay_paths(pull, totals, network.n_edges, most_paths, *rule, generator(seed))
+    return pull, np.einsum("ij,j", pull, population)
 
 
-def _rule(
-    cities: Cities, decay: float, measured_from: str
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, float, bool]:
+def _rule(cities: Cities, decay: float, measured_from: str) -> _Rule:
     if measured_from not in READINGS:
         raise ValueError(f"measured_from must be one of {READINGS}, not {measured_from!r}.")
-    decay = number("decay", decay, 0)
-    return (
-        cities.distance,
-        cities.nearest_first,
-        cities.population,
-        decay,
-        measured_from == "origin",
-    )
+    decay, from_origin = number("decay", decay, 0), measured_from == "origin"
+    return _Rule(cities.distance, cities.nearest_first, cities.population, decay, from_origin)
 
 
-@kernel
+def _scratch(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Room for a path's stops, its candidates and their weights."""
+    return np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n)
+
+
+@kernel(_nrt=False)
 def _lay_paths(
     pull: np.ndarray,
     totals: np.ndarray,
-    n_edges: int,
-    most_paths: int,
-    distance: np.ndarray,
-    nearest_first: np.ndarray,
-    population: np.ndarray,
-    decay: float,
-    from_origin: bool,
+    rule: _Rule,
     rng: np.random.Generator,
-) -> np.ndarray:
-    """Both stages of GPN. Returns a row (source, target, path) for each new edge."""
-    n = len(distance)
-    linked = np.zeros((n, n), np.bool_)
-    stops, candidates, weights = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n)
-    laid = [(0, 0, 0) for _ in range(0)]
-    for path in range(n + most_paths):
-        if path >= n and len(laid) >= n_edges:
-            break
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
+    linked: np.ndarray,
+    laid: np.ndarray,
+    made: int,
+    n_edges: int,
+    path: int,
+    last: int,
+) -> tuple[int, int]:
+    """Both stages of GPN, while ``laid`` has room. Returns how far ``path`` and ``made`` have got.
+
+    ``linked`` has a bit for each pair.
+    """
+    n, stops = len(pull), scratch[0]
+    while path < last and (path < n or made < n_edges) and made + n <= len(laid):
         origin = path if path < n else int(rng.random() * n)
         mark = rng.random() * totals[origin]
-        for destination in nearest_first[origin]:
-            mark -= population[destination] * pull[origin, destination]
+        for destination in rule.nearest_first[origin]:
+            mark -= rule.population[destination] * pull[origin, destination]
             if mark < 0:
                 break
-        size = _path(
-            origin, np.int64(destination),
-            distance, nearest_first, population, decay, from_origin,
-            rng, stops, candidates, weights,
-        )  # fmt: skip
-        for stop in range(1, size):
+        for stop in range(1, _path(origin, np.int64(destination), rule, rng, scratch)):
             u, v = stops[stop - 1], stops[stop]
-            if not linked[u, v]:
-                linked[u, v] = linked[v, u] = True
-                laid.append((u, v, path))
-    return np.array(laid)
+            low, high = min(u, v), max(u, v)
+            if not linked[low, high >> 3] >> (high & 7) & 1:
+                linked[low, high >> 3] |= 1 << (high & 7)
+                laid[made, 0], laid[made, 1], laid[made, 2] = u, v, path
+                made += 1
+        path += 1
+    return path, made
 
 
-@kernel
+@helper
 def _path(
     origin: int,
     destination: int,
-    distance: np.ndarray,
-    nearest_first: np.ndarray,
-    population: np.ndarray,
-    decay: float,
-    from_origin: bool,
+    rule: _Rule,
     rng: np.random.Generator,
-    stops: np.ndarray,
-    candidates: np.ndarray,
-    weights: np.ndarray,
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> int:
-    """Write one path into ``stops`` and return its size; the last two arrays are scratch."""
+    """Write one path's stops into the first array of ``scratch``, and return their number."""
+    distance, nearest_first, population, decay, from_origin = rule
+    stops, candidates, weights = scratch
     span, left = distance[origin, destination], 0
     for city in nearest_first[origin]:
         if distance[origin, city] > span:
             break
-        if distance[destination, city] <= span:
-            candidates[left] = city
-            left += 1
-    stops[0], size = origin, 1
-    while left > 1:
-        here = origin if from_origin else stops[size - 1]
-        nearest = np.inf
-        for k in range(left):
-            nearest = min(nearest, distance[here, candidates[k]])
-        for k in range(left):
-            city = candidates[k]
-            weights[k] = population[city] * np.exp(decay * (nearest - distance[here, city]))
-        stop = candidates[pick(weights[:left], rng.random() * total(weights[:left]))]
+        candidates[left] = city
+        left += distance[destination, city] <= span
+    stops[0], size, first, whole = origin, 1, 0, 0.0
+    while left - first > 1:
+        # From the origin, the weights hold for every stop, unless those left have underflowed.
+        if not from_origin or whole < 1e-200:
+            here = origin if from_origin else np.int64(stops[size - 1])
+            nearest = np.inf
+            for k in range(first, left):
+                nearest = min(nearest, distance[here, candidates[k]])
+            for k in range(first, left):
+                city = candidates[k]
+                weights[k] = population[city] * math.exp(decay * (nearest - distance[here, city]))
+            whole = total(weights[first:left])
+        drawn = first + pick(weights[first:left], rng.random() * whole)
+        stop = candidates[drawn]
         if stop == destination:
             break
         stops[size] = stop
         size += 1
-        kept = 0
-        for k in range(left):
-            if candidates[k] != stop and distance[origin, candidates[k]] >= distance[origin, stop]:
-                candidates[kept] = candidates[k]
-                kept += 1
-        left = kept
+        # Candidates are in order from the origin. Of those before the stop, keep any as far off.
+        while drawn > first and distance[origin, candidates[drawn - 1]] == distance[origin, stop]:
+            candidates[drawn], weights[drawn] = candidates[drawn - 1], weights[drawn - 1]
+            drawn -= 1
+        first = drawn + 1
+        whole = total(weights[first:left])
     stops[size] = destination
     return size + 1

@@ -1,16 +1,18 @@
 """What each candidate road would do for the journeys between all cities, with no table of them.
 
-Cities are taken out one by one, those with fewest roads first, and bypasses keep the distances
-between the rest. A shortest path then climbs to cities taken out later, and descends again. So
-two sweeps give all distances from a city, and serve many cities at once.
+In a contraction hierarchy every shortest path climbs, and then descends. So two sweeps give all
+the distances from a city, and serve many cities at once.
 """
 
 import numpy as np
 
+from lib.core.arguments import Refusal
 from lib.core.compiling import helper, kernel
+from lib.core.graphs import adjacency
+from lib.core.hierarchy import contract
 from lib.highways.models.building import Roads
 
-LANES = 256
+SOURCES = 256
 """The most cities served by one pair of sweeps."""
 
 
@@ -20,20 +22,19 @@ def journeys(roads: Roads) -> tuple[np.ndarray, np.ndarray]:
     Those are the cities that it would bring nearer to one end, times those nearer to the other.
     Distances have the precision of float32.
     """
-    n, room = len(roads.stop), 2 * len(roads.to)
-    order, rank = np.arange(n), np.empty(n, np.int64)
-    while True:
-        start, stop, end = roads.start[:-1].copy(), roads.stop.copy(), roads.start[1:].copy()
-        to, length = np.empty(room, np.uint32), np.empty(room, np.float32)
-        if _take_out(roads, start, stop, end, to, length, order, np.zeros(n, np.int64)):
-            break
-        room *= 4
-    rank[order] = np.arange(n)
-    apart, nearer = np.zeros(len(roads.pairs)), np.zeros((2, len(roads.pairs)), np.int64)
-    away, reached = _whole_lines(n, min(n, LANES)), np.empty(n, bool)
-    for first in range(0, n, LANES):
-        _sweep(start, stop, to, length, order, first, away, reached)
-        _count(roads, rank, first, away, apart, nearer)
+    n, built = len(roads.stop), np.flatnonzero(roads.built)
+    edges = roads.pairs.take(built, axis=0).astype(np.int64)
+    edges.flags.writeable = False  # as a network's are, so that the kernels are compiled once
+    hierarchy = contract(*adjacency(n, edges), edges, roads.length[built])
+    if hierarchy is None:
+        raise Refusal(f"{len(built):,} roads are too tangled for this model. Use fewer roads.")
+    arcs = hierarchy.first, hierarchy.top, hierarchy.length
+    ends, away = hierarchy.rank.take(roads.pairs), _whole_lines(n, min(n, SOURCES))
+    apart, nearer = np.zeros(len(ends)), np.zeros((2, len(ends)), np.int64)
+    for start in range(0, n, SOURCES):
+        away.fill(np.inf)
+        _sweep(*arcs, start, away, np.zeros(n, bool))
+        _count(ends, roads.length, roads.built, start, away, apart, nearer)
     return apart, nearer[0] * nearer[1]
 
 
@@ -45,118 +46,55 @@ def _whole_lines(rows: int, columns: int) -> np.ndarray:
 
 
 @kernel(_nrt=False)
-def _take_out(
-    roads: Roads,
-    start: np.ndarray,
-    stop: np.ndarray,
-    end: np.ndarray,
-    to: np.ndarray,
-    length: np.ndarray,
-    order: np.ndarray,
-    place_of: np.ndarray,
-) -> bool:
-    """Put the cities in ``order``, and leave each with its links to later ones; False if no room.
-
-    A city's links are those from ``start`` to ``stop`` in ``to`` and ``length``, and may grow up
-    to ``end``.
-    """
-    n, free = len(order), len(roads.to)
-    for city in range(n):
-        for k in range(start[city], stop[city]):
-            to[k], length[k] = roads.to[k], roads.length[roads.road[k]]
-    taken, most = 0, 2
-    while taken < n:
-        fewest = n
-        for waiting in range(taken, n):
-            city = order[waiting]
-            links = stop[city] - start[city]
-            if links > most:
-                fewest = min(fewest, links)
-                continue
-            order[waiting], order[taken] = order[taken], city
-            taken += 1
-            for a in range(start[city], stop[city]):
-                u = to[a]
-                old, need = start[u], stop[u] - start[u] + links - 2
-                if old + need > end[u]:  # move its links to where there is room
-                    start[u], end[u], free = free, free + 2 * need, free + 2 * need
-                    if free > len(to):
-                        return False
-                last = start[u]
-                for k in range(old, stop[u]):
-                    if to[k] != city:
-                        to[last], length[last], place_of[to[k]] = to[k], length[k], last
-                        last += 1
-                for b in range(start[city], stop[city]):
-                    v, bypass = to[b], length[a] + length[b]
-                    k = place_of[v]
-                    if start[u] <= k < last and to[k] == v:
-                        length[k] = min(length[k], bypass)
-                    elif v != u:
-                        to[last], length[last] = v, bypass
-                        last += 1
-                stop[u] = last
-        most = max(fewest, 2)
-    return True
-
-
-@kernel(_nrt=False)
 def _sweep(
-    start: np.ndarray,
-    stop: np.ndarray,
-    to: np.ndarray,
+    first: np.ndarray,
+    top: np.ndarray,
     length: np.ndarray,
-    order: np.ndarray,
-    first: int,
+    start: int,
     away: np.ndarray,
     reached: np.ndarray,
 ) -> None:
-    """Fill column k of ``away`` with each city's distance from city ``order[first + k]``."""
-    n, lanes = away.shape
-    for city in range(n):
-        reached[city] = False
-        for lane in range(lanes):
-            away[city, lane] = np.inf
-    for lane in range(min(lanes, n - first)):
-        away[order[first + lane], lane], reached[order[first + lane]] = 0.0, True
-    for rank in range(first, n):
-        city = order[rank]
+    """Lower column k of ``away`` to the distances from city ``start + k``. Cities go by rank."""
+    n, sources = away.shape
+    for city in range(start, n):
+        if city < start + sources:
+            away[city, city - start], reached[city] = 0.0, True
         if reached[city]:
-            for k in range(start[city], stop[city]):
-                _follow(away, city, np.int64(to[k]), length[k])
-                reached[to[k]] = True
-    for rank in range(n - 1, -1, -1):
-        city = order[rank]
-        for k in range(start[city], stop[city]):
-            _follow(away, np.int64(to[k]), city, length[k])
+            for arc in range(first[city], first[city + 1]):
+                _follow(away, city, np.int64(top[arc]), np.float32(length[arc]))
+                reached[top[arc]] = True
+    for city in range(n - 1, -1, -1):
+        for arc in range(first[city], first[city + 1]):
+            _follow(away, np.int64(top[arc]), city, np.float32(length[arc]))
 
 
 @helper
 def _follow(away: np.ndarray, tail: int, head: int, length: float) -> None:
-    for lane in range(away.shape[1]):
-        new, old = away[tail, lane] + length, away[head, lane]
-        away[head, lane] = new if new < old else old
+    for source in range(away.shape[1]):
+        new, old = away[tail, source] + length, away[head, source]
+        away[head, source] = new if new < old else old
 
 
 @kernel(_nrt=False)
 def _count(
-    roads: Roads,
-    rank: np.ndarray,
-    first: int,
+    ends: np.ndarray,
+    length: np.ndarray,
+    built: np.ndarray,
+    start: int,
     away: np.ndarray,
     apart: np.ndarray,
     nearer: np.ndarray,
 ) -> None:
     """Add what one pair of sweeps has found to ``apart`` and ``nearer``."""
-    for pair in range(len(apart)):
-        if roads.built[pair]:
+    for pair in range(len(ends)):
+        if built[pair]:
             continue
-        i, j, length = roads.pairs[pair, 0], roads.pairs[pair, 1], np.float32(roads.length[pair])
+        i, j, road = ends[pair, 0], ends[pair, 1], np.float32(length[pair])
         left = right = np.int32(0)
-        for lane in range(away.shape[1]):
-            left = np.int32(left + (away[i, lane] + length < away[j, lane]))
-            right = np.int32(right + (away[j, lane] + length < away[i, lane]))
+        for source in range(away.shape[1]):
+            left = np.int32(left + (away[i, source] + road < away[j, source]))
+            right = np.int32(right + (away[j, source] + road < away[i, source]))
         nearer[0, pair] += left
         nearer[1, pair] += right
-        if 0 <= rank[i] - first < away.shape[1]:
-            apart[pair] = away[j, rank[i] - first]
+        if start <= i < start + away.shape[1]:
+            apart[pair] = away[j, i - start]
