@@ -9,6 +9,7 @@ from lib.airlines import Multiplex
 from lib.airlines.reading import assemble as assemble_multiplex
 from lib.files import File, write_table
 from lib.highways import HighwayNetwork
+from lib.highways.cities import MAX_TABLE_CITIES
 from lib.highways.reading import assemble as assemble_highways
 
 __all__ = [
@@ -50,8 +51,10 @@ def read_network(
     if family == "highways":
         return highways.read(*paths, **options)
     found = files.read(paths, files.Options.of(options), prefer="airports" if family else "")
-    large = max(len(found.places), len(found.ends())) > highways.MAX_CITIES
-    flown = found.layered or large or found.noun == "airports"
+    # Without positions, a large network gets more from the measurements that count hops.
+    large = max(len(found.places), len(found.ends())) > MAX_TABLE_CITIES
+    abstract = large and "lon" not in found.places and found.noun != "cities"
+    flown = found.layered or abstract or found.noun == "airports"
     if family or options.get("layer") or (flown and not found.passing):
         return assemble_multiplex(found)
     # No road is to be left out for want of a layer.

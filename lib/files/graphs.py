@@ -6,8 +6,10 @@ defaults for all, mixed directions, ``2e+06``. So XML goes through the standard 
 
 import html
 import re
+import sys
+from collections.abc import Iterator
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from lib.files import limits
 from lib.files.numbers import is_number
@@ -18,7 +20,10 @@ Facts = dict[str, Any]
 Nodes = dict[str, Facts]
 Edges = list[Facts]
 """Each has a ``source`` and a ``target`` among its attributes."""
+_Written = tuple[dict[str, str], dict[str, str | None]]
+"""An element's own attributes, and the text of its data by key."""
 
+_PIECE = 2**16
 _GML = re.compile(r'"([^"]*)"|#.*|([\[\]]|[^\s\[\]"]+)')
 
 
@@ -55,20 +60,55 @@ def graph_tables(origin: str, kind: str, nodes: Nodes, edges: Edges, about: Fact
 
 def xml(content: str | bytes, origin: str, options: Options) -> list[Table]:
     """The graph in GraphML or GEXF."""
+    for tag, most in (("node", limits.GRAPH_NODES), ("edge", limits.GRAPH_EDGES)):
+        start = f"<{tag} "  # counting these is far quicker than parsing them
+        n = content.count(start) if isinstance(content, str) else content.count(start.encode())
+        limits.check(origin, n, most, f"{tag}s in a graph file")
+    written: dict[str, list[_Written]] = {"node": [], "edge": [], "hyperedge": []}
     with parsing(origin, "a graph in XML", ParseError, LookupError, ValueError):
-        root = fromstring(content.lstrip())
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
+        for element in _elements(content.lstrip()):
+            if element.tag in written:
+                if element.tag != "node" or element.find("graph") is None:
+                    written[element.tag].append(_written(element))
+                element.clear()  # the whole tree would take ten times the file's size
+        root = element
         if kind := {"graphml": "GraphML", "gexf": "GEXF"}.get(root.tag):
-            if len(root.findall("graph")) != 1 or root.find(".//hyperedge") is not None:
+            if len(root.findall("graph")) != 1 or written["hyperedge"]:
                 raise ValueError("it must hold one graph, without hyperedges")
             facts = _Attributes(root).of
-            nodes = {n.attrib["id"]: facts(n) for n in root.iter("node") if n.find("graph") is None}
-            edges = [facts(e) | {end: e.attrib[end] for end in PLAIN} for e in root.iter("edge")]
-            about = facts(root.findall("graph")[0])
+            nodes = {own["id"]: facts("node", own, data) for own, data in written.pop("node")}
+            edges = [
+                facts("edge", own, data) | {end: own[end] for end in PLAIN}
+                for own, data in written.pop("edge")
+            ]
+            about = facts("graph", *_written(root.findall("graph")[0]))
     if not kind:
         raise ValueError(f"{origin} is XML of the kind {root.tag!r}. Export GraphML or GeoJSON.")
     return graph_tables(origin, kind, nodes, edges, about)
+
+
+def _elements(content: str | bytes) -> Iterator[Element]:
+    """Each element as it ends, and so the root last. The tags lose their namespaces."""
+    parser: Any = XMLPullParser()
+    for start in range(0, len(content) + _PIECE, _PIECE):
+        if piece := content[start : start + _PIECE]:
+            parser.feed(piece)
+        else:
+            parser.close()
+        for _, element in parser.read_events():
+            element.tag = element.tag.rpartition("}")[2]
+            yield element
+
+
+def _written(element: Element) -> _Written:
+    data = {}
+    for item in element.findall("data") or element.findall("attvalues/*"):
+        key = item.get("key") or item.get("for") or item.attrib["id"]
+        if not len(item):
+            data[sys.intern(key)] = item.get("value", item.text)
+        elif label := item.findtext(".//NodeLabel", "").strip():  # yEd
+            data["label"] = label
+    return dict(element.attrib), data
 
 
 class _Attributes:
@@ -87,17 +127,12 @@ class _Attributes:
                 if key.find("default") is not None:
                     self.defaults[tag][name] = _typed(key.findtext("default"), kind)
 
-    def of(self, element: Element) -> Facts:
+    def of(self, tag: str, own: dict[str, str], data: dict[str, str | None]) -> Facts:
         """The attributes of a node, an edge or the graph."""
-        found = {k: v for k, v in element.items() if k in ("label", "weight")}
-        found |= self.defaults[element.tag]
-        for item in element.findall("data") or element.findall("attvalues/*"):
-            key = item.get("key") or item.get("for") or item.attrib["id"]
-            name, kind = self.keys.get((element.tag, key), (key, ""))
-            if not len(item):
-                found[name] = _typed(item.get("value", item.text), kind)
-            elif label := item.findtext(".//NodeLabel", "").strip():  # yEd
-                found["label"] = label
+        found = {k: v for k, v in own.items() if k in ("label", "weight")} | self.defaults[tag]
+        for key, text in data.items():
+            name, kind = self.keys.get((tag, key), (key, ""))
+            found[name] = _typed(text, kind)
         return found
 
 

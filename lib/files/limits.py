@@ -1,6 +1,6 @@
 """How much the readers take on."""
 
-MEGABYTES = {"table": 400, "workbook": 100, "XML": 60, "JSON": 60, "map": 200, "graph": 40}
+MEGABYTES = {"table": 400, "workbook": 100, "XML": 200, "JSON": 120, "map": 200, "graph": 40}
 """By kind of file, once unpacked. An archive may hold as much as a table."""
 
 ROWS = 2_000_000

@@ -26,7 +26,7 @@ def is_number(text: str) -> bool:
 def degrees(cells: pd.Series, axis: str, origin: str) -> pd.Series:
     """A column of coordinates as numbers. ``axis`` is ``"lon"`` or ``"lat"``."""
     values = []
-    for row, cell in _texts(cells).items():
+    for row, cell in zip(cells.index, _texts(cells).tolist(), strict=True):
         text = cell.replace(",", ".")
         if not text or is_number(text):
             values.append(float(text or "nan"))
@@ -67,10 +67,10 @@ def amounts(
         texts = texts.str.replace(mark, "", regex=False)
     if decimal != "." and not (texts.str.contains(",").any() and texts.str.contains(r"\.").any()):
         texts = texts.str.replace(",", ".")
-    for (row, cell), text in zip(given.items(), texts, strict=True):
+    for row, cell, text in zip(given.index, given.tolist(), texts.tolist(), strict=True):
         if text and ("," in text or not is_number(text) or not least <= float(text) < np.inf):
             raise _refusal(cells.name, row, cell, origin, "Give a plain number, such as 152000")
-    values = np.array([float(text or "nan") for text in texts])
+    values = np.array([float(text or "nan") for text in texts.tolist()])
     return pd.Series(values[pd.factorize(cells, use_na_sentinel=False)[0]], cells.index)
 
 

@@ -159,7 +159,7 @@ def _angles(table: Table, cells: pd.DataFrame, heading: str, axis: str) -> pd.Se
     sides: dict[str, str] = {}
     for name, letters in (("lon", "(?i)e|w|east|west"), ("lat", "(?i)n|s|north|south")):
         for h in cells.select_dtypes("str"):
-            given = set(cells[h].dropna().unique()) - {""}
+            given = set(cells[h].dropna().tolist()) - {""}
             if given and all(re.fullmatch(letters, cell) for cell in given):
                 sides.setdefault(name, h)
     said = axis in sides and re.match(f"{axis}|hemi|ns$|ew$", headings.squash(sides[axis]))
