@@ -40,7 +40,7 @@ def execute_pages(
             _announce("reused", job.page, done)
         else:
             waiting.append(job)
-    with side_by_side(_run, reversed(waiting)) as finished:
+    with side_by_side(_run, _in_turn(waiting)) as finished:
         for job, run in tqdm(finished, "Chapters", len(waiting), leave=False, disable=None):
             remark = ""
             if not job.inputs.known:
@@ -78,6 +78,17 @@ class _Job:
         ran = iter(notebook.cells)
         notebook.cells = [next(ran) if one.cell_type == "code" else one for one in self._cells]
         return numbered(notebook)
+
+
+def _in_turn(jobs: list[_Job]) -> list[_Job]:
+    """The order to start in, from that of the book.
+
+    The longest pages come late in the book, so going backwards leaves no core idle at the end. But
+    the last few are alike, and side by side would each compile the same kernels. So the first
+    quarter of the book, which needs others, runs while the last page compiles them.
+    """
+    others, quarter = jobs[:-1], len(jobs) // 4
+    return [*jobs[-1:], *others[:quarter], *reversed(others[quarter:])]
 
 
 def _run(job: _Job, execute: Runner) -> bytes:

@@ -199,3 +199,9 @@ def test_the_entries_longest_unused_make_room(tmp_path, monkeypatch):
     assert store.get(keys[0]) == bytes(1000)
     store.trim()
     assert {path.name for path in tmp_path.iterdir()} == {keys[0], keys[3], "not ours"}
+
+
+def test_every_page_gets_one_turn_and_the_last_goes_first():
+    for length in range(12):
+        order = running._in_turn(list(range(length)))
+        assert sorted(order) == list(range(length)) and order[:1] == sorted(order)[-1:]
