@@ -74,7 +74,7 @@ class Nursery:
     def fork(
         self, code: str, arguments: list[str], cwd: str, env: Mapping[str, str], log: str
     ) -> Copy:
-        """Start the like of ``python -c code *arguments``, whose output goes to the file ``log``."""
+        """Start the like of ``python -c code *arguments``, with its output in the file ``log``."""
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         with self._turn:

@@ -30,9 +30,9 @@ class Effort(NamedTuple):
     replicas: int
     """To judge a model."""
     search_replicas: int
-    """At each point of a search on a grid. CMA-ES takes at most 8."""
+    """At each point of a search that may be the best."""
     budget: int
-    """In all, by CMA-ES."""
+    """In all, for the response surface of a model with more than two parameters."""
 
 
 class Job(NamedTuple):
@@ -49,11 +49,11 @@ def effort(size: str, network: Network | None = None) -> Effort:
     """The counts of replicas with which the book and the benchmark treat ``network``."""
     check_size(size)
     if size == "quick":
-        return Effort(30, 3, 60)
+        return Effort(30, 3, 64)
     is_roads = isinstance(network, highways.HighwayNetwork)
     if network and is_roads and network.name in PAPER and network == highways.load(network.name):
-        return Effort(200, 30, 800) if size == "standard" else Effort(500, 500, 4000)
-    usual = Effort(100, 10, 800) if size == "standard" else Effort(200, 30, 4000)
+        return Effort(200, 30, 400) if size == "standard" else Effort(500, 500, 4000)
+    usual = Effort(100, 10, 400) if size == "standard" else Effort(200, 30, 4000)
     if network and is_roads and network.n_places > 1000:  # slow to grow, and its replicas are alike
         return Effort(*(number // 3 for number in usual))
     return usual
@@ -169,16 +169,13 @@ def _set_up(task: tuple[Job, None]) -> Fit | Refusal:
         search["objective"] = "error"
     elif way == "fitted" and model in network.family.published:
         search["ranges"] = recipe.free
-    free = search.get("ranges", recipe.ranges)
     middle = {key: span.at(0.5) for key, span in recipe.ranges.items()}
     probe = replace(start, parameters={**recipe.parameters, **middle, **start.parameters})
     with suppress(Refusal):
         if model not in network.family.published and not is_random(probe):
             replicas = 1
     try:
-        return inference.fit(
-            network, model, replicas=replicas if len(free) <= 2 else min(replicas, 8), **search
-        )
+        return inference.fit(network, model, replicas=replicas, **search)
     except Refusal as refusal:
         return refusal
 

@@ -63,15 +63,18 @@ def replica_seeds(seed: Seed, replicas: int) -> list[int]:
 
 
 def observe(
-    grow: Model, settings: Sequence[Setting], function: Callable[[Any], T], seeds: Sequence[int]
+    grow: Model,
+    settings: Sequence[Setting],
+    function: Callable[[Any], T],
+    seeds: Sequence[Sequence[int]],
 ) -> list[list[T] | Refusal]:
-    """For each setting, ``function`` of one replica per seed, or the model's first refusal.
+    """For each setting, ``function`` of a replica for each of its seeds, or the first refusal.
 
     Replicas are dropped where they are grown; only what ``function`` returns travels back.
     """
-    jobs = [(place, seed) for place in range(len(settings)) for seed in seeds]
-    results: list[Any] = batched(partial(_run, grow, settings, function), jobs)
-    groups = [results[start : start + len(seeds)] for start in range(0, len(jobs), len(seeds))]
+    jobs = [(place, seed) for place, its_own in enumerate(seeds) for seed in its_own]
+    results = iter(batched(partial(_run, grow, settings, function), jobs))
+    groups: list[Any] = [[next(results) for _ in its_own] for its_own in seeds]
     return [next((r for r in group if isinstance(r, Refusal)), group) for group in groups]
 
 

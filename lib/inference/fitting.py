@@ -26,8 +26,19 @@ class Search:
 
     ranges: dict[str, Range]
     objective: Objective
+    points: np.ndarray
+    """Those among which it could choose for another network, as shares of the ranges."""
+    means: pd.DataFrame
+    """The mean measurements at each."""
     replicas: int
+    """The number of replicas that each of those means is worth."""
     luck: pd.DataFrame
+    """Draws of how the fitted model's means would shift, had the search used other seeds."""
+
+    def refitted(self, networks: pd.DataFrame) -> list[dict[str, float]]:
+        """The setting that the search would choose for each row of measurements."""
+        chosen = self.objective(self.means, networks).argmin(axis=1)
+        return [_setting(self.ranges, point) for point in self.points[chosen]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +54,7 @@ class Fit:
     tests: pd.DataFrame | None = field(default=None, repr=False)
     """The tests of any distributions that were fitted to the network."""
     trials: pd.DataFrame | None = field(default=None, repr=False)
-    """Every point that the search tried, with its ``round`` and its ``score``."""
+    """Every point that the search tried, with its ``round``, ``replicas`` and ``score``."""
     trial_means: pd.DataFrame | None = field(default=None, repr=False)
     """The mean fitting measurements at each trial that the model did not refuse."""
     objective: str = field(default="scaled", repr=False)
@@ -62,7 +73,7 @@ class Fit:
     ) -> list[T]:
         """``function`` of each of many replicas. One seed always means the same replicas."""
         seeds = ensembles.replica_seeds(seed, replicas)
-        (result,) = ensembles.observe(self._grow, [self.parameters], function, seeds)
+        (result,) = ensembles.observe(self._grow, [self.parameters], function, [seeds])
         if isinstance(result, Refusal):
             raise result
         return result
@@ -154,17 +165,18 @@ def fit(
     replicas: int | None = None,
     ranges: Mapping[str, Range | tuple[float, float]] | None = None,
     objective: str = "scaled",
-    budget: int = 4000,
+    budget: int = 1000,
     measurements: Statistics | None = None,
     fit_on: Iterable[str] | None = None,
     **fixed: Any,
 ) -> Fit:
     """Find the parameters whose replicas are, on average, most like a real network.
 
-    Up to two parameters are searched on successively finer grids, and more by CMA-ES. Every
-    point is tried on the same seeds. A point at which the model raises ``Refusal`` is never
-    chosen; any other error stops the search. The three published airline models are set up by
-    their paper's recipe, which needs no search.
+    Up to two parameters are searched on successively finer grids. The points are tried on the same
+    seeds, and one is given up as soon as it is clearly not the best. More parameters are searched
+    on a response surface, which is fitted to single replicas at many points. A point at which the
+    model raises ``Refusal`` is never chosen; any other error stops the search. The three published
+    airline models are set up by their paper's recipe, which needs no search.
 
     Parameters
     ----------
@@ -177,7 +189,8 @@ def fit(
     seed
         Fixes the result, whatever the number of workers.
     replicas
-        Networks grown at each point: by default 100 on a grid, and 8 in CMA-ES.
+        Networks grown at each point that may be the best: by default 100 on a grid, and 8 to
+        check the lowest point of a surface.
     ranges
         Keywords to search besides those in the model's record, each with a ``Range`` or a pair
         (low, high).
@@ -186,7 +199,7 @@ def fit(
         values; ``"printed"`` is Eq. 2 on the raw differences, and ``"shares"`` the same with
         lengths as shares of the largest distance; ``"error"`` is the mean of the scaled ones.
     budget
-        About how many networks CMA-ES may grow.
+        About how many networks are grown for a response surface.
     measurements
         Your own statistics by name, each a function from a network to a number. They join the
         family's in the objective.
@@ -223,12 +236,12 @@ def fit(
         replicas = 100 if len(free) <= 2 else 8
     # A stream of its own, so that ensemble(seed=seed) never repeats the replicas searched on.
     rng = generator(seed).spawn(1)[0]
-    return _search(start, free, _log(start, fit_on), replicas, budget, rng)
+    return _search(start, free, fit_on, replicas, count("budget", budget), rng)
 
 
-def _log(start: Fit, fit_on: Iterable[str] | None) -> Trials:
-    """An empty log of trials, whose objective looks at the measurements that are defined."""
-    family, real = start.network.family, start.yardstick(start.network)
+def _objective(start: Fit, real: pd.Series, fit_on: Iterable[str] | None) -> Objective:
+    """The fit's objective, on those of the measurements that are defined."""
+    family = start.network.family
     if fit_on is None:
         fit_on = [*family.fitting, *start.measurements]
     names = [fit_on] if isinstance(fit_on, str) else list(dict.fromkeys(fit_on))
@@ -237,53 +250,61 @@ def _log(start: Fit, fit_on: Iterable[str] | None) -> Trials:
     columns = list(real[names].dropna().index)
     if not columns:
         raise ValueError(f"None of {names} is defined for this network, so nothing can be fitted.")
-    objective = Objective(start.objective, family, columns, family.units(start.network))
-    return Trials(real, objective, list(start.measurements))
+    return Objective(start.objective, family, columns, family.units(start.network))
 
 
 def _search(
     start: Fit,
     free: dict[str, Range],
-    log: Trials,
+    fit_on: Iterable[str] | None,
     replicas: int,
     budget: int,
     rng: np.random.Generator,
 ) -> Fit:
-    seeds = ensembles.replica_seeds(rng, replicas)
+    seeds, model = ensembles.replica_seeds(rng, replicas), start._grow
 
-    def values(point: searching.Point) -> dict[str, float]:
-        return {key: free[key].at(share) for key, share in zip(free, point, strict=True)}
+    def grow(points: Sequence[np.ndarray], seeds: Sequence[Sequence[int]]) -> list[Any]:
+        settings = [{**start.parameters, **_setting(free, point)} for point in points]
+        results = ensembles.observe(model, settings, start.yardstick.values, seeds)
+        progress.update(sum(map(len, seeds)))
+        return results
 
-    def score(points: Sequence[searching.Point]) -> list[float]:
-        tried = [values(point) for point in points]
-        settings = [{**start.parameters, **setting} for setting in tried]
-        results = ensembles.observe(start._grow, settings, start.yardstick.values, seeds)
-        progress.update(1 if on_grid else len(points))
-        return log.add(tried, results)
-
-    on_grid = len(free) <= 2
-    steps = 1 + searching.REFINEMENTS if on_grid else count("budget", budget) // len(seeds)
-    with tqdm(total=steps, desc=f"Fitting {start.name}", leave=False, delay=1) as progress:
-        if on_grid:
-            best = searching.refine(score, len(free))
+    real = start.yardstick(start.network)
+    objective = _objective(start, real, fit_on)
+    log = Trials(start.name, grow, real, objective, list(start.measurements))
+    with tqdm(desc=f"Fitting {start.name}", unit=" replicas", leave=False, delay=1) as progress:
+        if len(free) <= 2:
+            found = searching.refine(log, len(free), seeds, rng)
         else:
-            best = searching.evolve(score, _first_guess(start, free), steps, seeds[0])
-    if not log.replicas:
-        raise Refusal(f"{start.name} refuses every point of the search. {log.refusals[0]}")
+            found = searching.approach(log, _first_guess(start, free), budget, seeds, rng)
+    trials = pd.DataFrame(
+        {**_setting(free, t.point), "round": t.round, "replicas": len(t.grown), "score": t.score}
+        for t in log.all
+    )
+    means = log.table([trial.rows.mean(axis=0) for trial in log.grown])[objective.columns]
     return replace(
         start,
-        parameters={**start.parameters, **values(best)},
-        trials=pd.concat(log.rounds),
-        trial_means=log.means(list(log.replicas))[log.objective.columns],
-        search=Search(free, log.objective, replicas, log.luck(rng, wandered=not on_grid)),
+        parameters={**start.parameters, **_setting(free, found.best)},
+        trials=trials,
+        trial_means=means.set_axis(trials.index[[not trial.refusal for trial in log.all]]),
+        search=Search(
+            free,
+            objective,
+            found.points,
+            log.table(found.means),
+            found.replicas,
+            log.table(found.luck),
+        ),
     )
 
 
-def _first_guess(start: Fit, free: dict[str, Range]) -> searching.Point:
+def _setting(free: Mapping[str, Range], point: np.ndarray) -> dict[str, float]:
+    return {key: free[key].at(share) for key, share in zip(free, point.tolist(), strict=True)}
+
+
+def _first_guess(start: Fit, free: dict[str, Range]) -> np.ndarray:
     """The recipe's value or the model's default where there is one, else mid-range."""
     defaults = {key: p.default for key, p in inspect.signature(start.model).parameters.items()}
     known = {**defaults, **start.parameters}
-    return tuple(
-        span.share(known[key]) if isinstance(known.get(key), int | float) else 0.5
-        for key, span in free.items()
-    )
+    given = {key: value for key, value in known.items() if isinstance(value, int | float)}
+    return np.array([span.share(given[key]) if key in given else 0.5 for key, span in free.items()])

@@ -35,7 +35,7 @@ class Range:
             value = self.low * (self.high / self.low) ** share
         else:
             value = self.low + (self.high - self.low) * share
-        return float(np.clip(value, self.low, self.high))
+        return float(min(max(value, self.low), self.high))
 
     def share(self, value: float) -> float:
         """How far ``value`` lies from ``low`` to ``high``: the inverse of ``at``."""

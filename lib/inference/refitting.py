@@ -36,7 +36,8 @@ def misfits(fit: Fit, ensemble: pd.DataFrame, seed: int) -> pd.DataFrame | None:
         fit = _unbiased(fit, seed)
         ensemble = fit.ensemble(len(ensemble), seed)
     seeds, rows = ensembles.replica_seeds(seed, len(ensemble)), scores.filled(ensemble)
-    jobs = list(zip(seeds, _nearest_trials(fit, rows), strict=True))
+    settings = fit.search.refitted(rows) if fit.search else [{}] * len(rows)
+    jobs = list(zip(seeds, settings, strict=True))
     lean = replace(fit, trials=None, trial_means=None, search=None)
     return scores.filled(rows - np.array(ensembles.batched(partial(_offspring_means, lean), jobs)))
 
@@ -62,14 +63,6 @@ def _read(model: Model, network: Any) -> Mapping[str, Any]:
 
 def _by_recipe(fit: Fit) -> bool:
     return bool(fit.read_off) or fit.tests is not None
-
-
-def _nearest_trials(fit: Fit, rows: pd.DataFrame) -> list[dict[str, float]]:
-    """For each replica, the point that the search would have chosen of those that it tried."""
-    if fit.search is None or fit.trials is None or fit.trial_means is None:
-        return [{}] * len(rows)
-    chosen = fit.trial_means.index[fit.search.objective(fit.trial_means, rows).argmin(axis=1)]
-    return fit.trials.loc[chosen, list(fit.search.ranges)].to_dict("records")
 
 
 def _offspring_means(fit: Fit, jobs: list[tuple[int, dict[str, float]]]) -> list[np.ndarray]:

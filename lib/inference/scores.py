@@ -36,6 +36,11 @@ def filled(ensemble: pd.DataFrame) -> pd.DataFrame:
     return ensemble.fillna(means(ensemble)) if ensemble.isna().to_numpy().any() else ensemble
 
 
+def filled_array(rows: np.ndarray) -> np.ndarray:
+    """The same for an array with a row for each replica."""
+    return filled(pd.DataFrame(rows)).to_numpy() if np.isnan(rows).any() else rows
+
+
 def errors(network: Network, ensemble: pd.DataFrame, *, signed: bool = False) -> pd.Series:
     """For each measurement, the gap between the ensemble's mean and the real value.
 

@@ -1,7 +1,8 @@
-"""The points that a search has tried, and what can be learnt from them without growing more."""
+"""The points that a search has tried, and how their replicas score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,11 @@ from lib.core.arguments import Refusal
 from lib.inference import scores
 from lib.inference.family import Family
 
-REPEATS = 200
-"""How many times the search's choice is made again, to see how much luck there is in it."""
+Grow = Callable[[Sequence[np.ndarray], Sequence[Sequence[int]]], list[list[np.ndarray] | Refusal]]
+"""From points of the unit cube, and seeds for each, to the measurements of their replicas."""
+
+MARGIN = 2.0
+"""A score is taken to be right to within this many standard errors of the means behind it."""
 
 
 @dataclass
@@ -29,80 +33,103 @@ class Objective:
 
     def __call__(self, means: pd.DataFrame, networks: pd.DataFrame) -> np.ndarray:
         """A row of scores for each network, with a column for each row of ``means``."""
+        found, score = means[self.columns].to_numpy(), scores.OBJECTIVES[self.name]
+        pairs = zip(networks[self.columns].to_numpy(), self.divisors(networks), strict=True)
+        return np.array([score(found - target, divisor) for target, divisor in pairs])
+
+    def divisors(self, networks: pd.DataFrame) -> np.ndarray:
+        """What the differences from each network are divided by."""
         targets = networks[self.columns]
         divisors = scores.divisors(targets, self.family)
         for name, floor in self.floors.items():
             divisors[name] = targets[name].abs().clip(lower=floor)
         if self.name == "shares":
             divisors.loc[:] = [self.units.get(name, 1.0) for name in self.columns]
-        found, score = means[self.columns].to_numpy(), scores.OBJECTIVES[self.name]
-        pairs = zip(targets.to_numpy(), divisors.to_numpy(), strict=True)
-        return np.array([score(found - target, divisor) for target, divisor in pairs])
+        return divisors.to_numpy()
+
+
+@dataclass(eq=False)
+class Trial:
+    """One point of the unit cube, with the measurements of the replicas grown there so far."""
+
+    point: np.ndarray
+    round: int
+    grown: list[np.ndarray] = field(default_factory=list)
+    refusal: Refusal | None = None
+    score: float = np.inf
+    doubt: float = 0.0
+    """How far the score may be from that of endless replicas."""
+
+    @property
+    def rows(self) -> np.ndarray:
+        """A row of measurements for each replica."""
+        return scores.filled_array(np.array(self.grown))
 
 
 class Trials:
-    """A search's log: each point tried, and the measurements of its replicas."""
+    """A search's log, which grows the replicas that the search asks for."""
 
-    def __init__(self, real: pd.Series, objective: Objective, own: Sequence[str]) -> None:
-        self.real, self.objective, self.own = real, objective, own
-        self.rounds: list[pd.DataFrame] = []
-        self.replicas: dict[int, np.ndarray] = {}
-        self.refusals: list[Refusal] = []
+    def __init__(
+        self, name: str, grow: Grow, real: pd.Series, objective: Objective, own: list[str]
+    ) -> None:
+        self._name, self._grow, self._own = name, grow, own
+        self.real, self.objective = real, objective
+        self._judged = real.index.get_indexer(objective.columns)
+        self._target = real.to_numpy()[self._judged]
+        self.all: list[Trial] = []
 
-    def add(
-        self, points: Sequence[Mapping[str, float]], results: Sequence[list[np.ndarray] | Refusal]
-    ) -> list[float]:
-        """Enter one round, and score its points. A refused point scores infinity."""
-        first = len(self.replicas) + len(self.refusals)
-        numbers = range(first, first + len(points))
-        for number, result in zip(numbers, results, strict=True):
+    @property
+    def grown(self) -> list[Trial]:
+        """The trials that the model did not refuse."""
+        return [trial for trial in self.all if not trial.refusal]
+
+    def require_grown(self) -> list[Trial]:
+        """The same, of which there must be some."""
+        if grown := self.grown:
+            return grown
+        raise Refusal(f"{self._name} refuses every point of the search. {self.all[0].refusal}")
+
+    def add(self, points: Sequence[np.ndarray], seeds: Sequence[Sequence[int]]) -> list[Trial]:
+        """Try a round of points, each on its own list of seeds."""
+        number = self.all[-1].round + 1 if self.all else 0
+        new = [Trial(np.asarray(point), number) for point in points]
+        self.all += new
+        self.extend(new, seeds)
+        return new
+
+    def extend(self, trials: list[Trial], seeds: Sequence[Sequence[int]]) -> None:
+        """Grow more replicas at some trials, and score them again."""
+        for trial, result in zip(trials, self._grow([t.point for t in trials], seeds), strict=True):
             if isinstance(result, Refusal):
-                self.refusals.append(result)
+                trial.refusal, trial.score, trial.doubt = result, np.inf, 0.0
             else:
-                self.replicas[number] = _filled(np.array(result))
-        found = pd.Series(np.inf, numbers)
-        if grown := [number for number in numbers if number in self.replicas]:
-            self._set_floors()
-            found[grown] = self._scores(self.means(grown))
-        table = pd.DataFrame(points, index=numbers)
-        self.rounds.append(table.assign(round=len(self.rounds), score=found))
-        return found.tolist()
+                trial.grown += result
+        for trial in trials:
+            if not trial.refusal:
+                rows = trial.rows
+                mean = rows.mean(axis=0)
+                trial.score = float(self.score(mean))
+                # No score can move by more than the means do, measured in the same way.
+                squares = (self._size((rows - mean)[:, self._judged]) ** 2).sum()
+                trial.doubt = MARGIN * float(np.sqrt(squares / len(rows) / max(len(rows) - 1, 1)))
 
-    def means(self, numbers: Sequence[int]) -> pd.DataFrame:
-        """The mean measurements at some of the points that were not refused."""
-        rows = [self.replicas[number].mean(axis=0) for number in numbers]
-        return pd.DataFrame(np.array(rows), index=numbers, columns=self.real.index)
+    def score(self, means: np.ndarray) -> np.ndarray:
+        """The objective at mean measurements, which lie along the last axis."""
+        return self._size(means[..., self._judged] - self._target)
 
-    def luck(self, rng: np.random.Generator, *, wandered: bool) -> pd.DataFrame:
-        """How the fitted model's mean measurements would shift, had the search used other seeds.
+    def table(self, values: Sequence[np.ndarray] | np.ndarray) -> pd.DataFrame:
+        """Rows of measurements, under their names."""
+        return pd.DataFrame(np.asarray(values), columns=self.real.index)
 
-        Each row resamples the seeds, and so may choose another of the points tried. A search that
-        ``wandered`` might have missed any of them, so each row then chooses among a random half.
-        """
-        means = self.means(list(self.replicas))
-        replicas = np.array(list(self.replicas.values()))
-        n = replicas.shape[1]
-        weights = rng.multinomial(n, np.full(n, 1 / n), size=REPEATS) / n
-        again = np.tensordot(weights, replicas, (1, 1)).reshape(-1, len(self.real))
-        found = self._scores(pd.DataFrame(again, columns=self.real.index, copy=False))
-        found = found.reshape(REPEATS, -1)
-        missed = wandered & (rng.random(found.shape) < 0.5)
-        chosen = np.where(missed, np.inf, found).argmin(axis=1)
-        return (means.iloc[chosen] - means.iloc[self._scores(means).argmin()]).reset_index(
-            drop=True
-        )
+    def _size(self, differences: np.ndarray) -> np.ndarray:
+        return scores.OBJECTIVES[self.objective.name](differences, self._divisors)
 
-    def _scores(self, means: pd.DataFrame) -> np.ndarray:
-        return self.objective(means, self.real.to_frame().T)[0]
-
-    def _set_floors(self) -> None:
-        """A user's statistic is divided by no less than its spread in the first round."""
-        for name in self.own:
-            if name in self.objective.columns and name not in self.objective.floors:
-                values = np.array(list(self.replicas.values()))[..., self.real.index.get_loc(name)]
-                spread = np.median(values.std(axis=1)) or values.std()
-                self.objective.floors[name] = float(spread or scores.LEAST_DIVISOR)
-
-
-def _filled(rows: np.ndarray) -> np.ndarray:
-    return scores.filled(pd.DataFrame(rows)).to_numpy() if np.isnan(rows).any() else rows
+    @cached_property
+    def _divisors(self) -> np.ndarray:
+        """A user's statistic is divided by no less than its spread among the first replicas."""
+        for name in set(self._own) & set(self.objective.columns):
+            values = [trial.rows[:, self.real.index.get_loc(name)] for trial in self.grown]
+            within = [one.std(ddof=1) for one in values if len(one) > 1]
+            spread = np.median(within or 0.0) or np.concatenate(values).std()
+            self.objective.floors[name] = float(spread or scores.LEAST_DIVISOR)
+        return self.objective.divisors(self.real.to_frame().T)[0]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lib import airlines, highways, inference
-from lib.inference import Range, searching
+from lib.inference import Range
 
 ENGLAND = highways.load("england")
 
@@ -132,22 +132,6 @@ def test_eq_2_with_lengths_as_shares_divides_them_by_the_largest_distance():
     widest = ENGLAND.with_edges(np.transpose(np.triu_indices(ENGLAND.n_cities, 1))).lengths.max()
     gaps[["strength", "neighbor_strength", "path_length"]] /= widest
     assert found.trials["score"][0] == pytest.approx(np.linalg.norm(gaps))
-
-
-def bowl(centre):
-    return lambda points: [float(np.linalg.norm(np.subtract(p, centre))) for p in points]
-
-
-@pytest.mark.parametrize("centre", [(0.3,), (1.0,), (0.71, 0.04)])
-def test_refinement_finds_the_bottom_of_a_bowl(centre):
-    assert searching.refine(bowl(centre), len(centre)) == pytest.approx(centre, abs=0.01)
-
-
-def test_evolution_finds_the_bottom_of_a_bowl():
-    centre = (0.2, 0.9, 0.5, 0.4)
-    assert searching.evolve(bowl(centre), (0.5,) * 4, 400, seed=1) == pytest.approx(
-        centre, abs=0.02
-    )
 
 
 def test_a_range_and_its_inverse():
