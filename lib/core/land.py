@@ -2,6 +2,7 @@
 
 import json
 from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 import shapely
@@ -15,6 +16,11 @@ MARGIN_DEGREES = 0.1
 
 POINTS = 21
 """A link is looked at in so many points, its ends included."""
+
+CELLS = 200_000
+"""About so many cells make up the grid that is laid over the land."""
+
+COAST, DEGREES = 2, 180 / np.pi
 
 
 @cache
@@ -68,12 +74,43 @@ def off(names: tuple[str, ...], ends: np.ndarray) -> np.ndarray:
     """The same for the outlines named, and (m, 2, 3) unit vectors of the links' ends."""
     if not names:
         return np.zeros(len(ends))
-    along, shares = np.linspace(0, 1, POINTS)[:, None, None], []
-    for some in np.array_split(ends, 1 + len(ends) // 20_000):  # so that the points fit in memory
-        x, y, z = ((1 - along) * some[:, 0] + along * some[:, 1]).T
-        lon, lat = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
-        shares.append(1 - shapely.contains_xy(_widened(names), lon, lat).mean(axis=1))
+    along, shares = np.linspace(0, 1, POINTS), []
+    for some in np.array_split(ends, 1 + len(ends) // 400):  # so that the points stay in the cache
+        x, y, z = some.transpose(2, 0, 1) @ np.array([1 - along, along])
+        lon, lat = np.arctan2(y, x), np.arctan2(z, np.sqrt(x * x + y * y))
+        shares.append(1 - _on_land(names, lon * DEGREES, lat * DEGREES).mean(axis=1))
     return np.concatenate(shares)
+
+
+def _on_land(names: tuple[str, ...], lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
+    """Most points are settled by their cell of a grid, and only those near a coast by its shape."""
+    west, south, side, cells = _grid(names)
+    column = ((lon - west) / side).clip(0, cells.shape[0] - 1).astype(int)
+    row = ((lat - south) / side).clip(0, cells.shape[1] - 1).astype(int)
+    found = cells.take(column * cells.shape[1] + row)
+    near = found == COAST
+    found[near] = shapely.contains_xy(_widened(names), lon[near], lat[near])
+    return found
+
+
+@lru_cache(maxsize=256)
+def _grid(names: tuple[str, ...]) -> tuple[float, float, float, np.ndarray]:
+    """A grid's corner and step in degrees, and its cells: 1 on the land, 0 off it, or ``COAST``."""
+    land = _widened(names)
+    low, high = np.reshape(land.bounds, (2, 2))
+    side = np.sqrt((high - low).prod() / CELLS)
+    low -= 3 * side  # so that the rim is off the land
+    cells = np.zeros(((high - low) / side).astype(int) + 4, np.uint8)
+    coast = shapely.get_coordinates(shapely.segmentize(land, side))
+    for step in product((-1, 0, 1), repeat=2):
+        cells[*(((coast - low) / side).astype(int) + step).T] = COAST
+    # From one coast to the next, the cells of a column are all alike.
+    clear = cells != COAST
+    first = clear & ~np.roll(clear, 1)
+    first[0, 0] = True
+    inside = shapely.contains_xy(land, low + (np.argwhere(first) + 0.5) * side)
+    cells[clear] = inside[first[clear].cumsum() - 1]
+    return *low, side, cells
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ import shapely
 from pyproj import Geod
 
 from lib import highways
-from lib.core import land
+from lib.core import earth, land
 
 
 @pytest.mark.parametrize("name", ["england", "brazil", "portugal", "united-states", "vietnam"])
@@ -36,3 +36,15 @@ def test_the_share_off_the_land_agrees_with_cutting_the_line():
 def test_a_link_across_the_date_line_goes_the_short_way():
     lon, lat = [177.5, -178.0], [67.5, 67.0]  # both in Chukotka
     assert land.off_land(lon, lat, np.array([[0, 1]]))[0] < 0.1
+
+
+@pytest.mark.parametrize("names", [("italy",), ("united-states",), ("chile", "russia", "japan")])
+def test_the_grid_settles_no_point_otherwise_than_the_outline(names):
+    shape = shapely.union_all(shapely.buffer([land.outlines()[name] for name in names], 0.1))
+    rng, coast = np.random.default_rng(1), shapely.get_coordinates(shapely.segmentize(shape, 0.1))
+    at = rng.choice(coast, 30_000) + rng.normal(size=(30_000, 2)) * rng.lognormal(
+        -1, 2, (30_000, 1)
+    )
+    at = at[(abs(at) < [180, 90]).all(axis=1)]
+    ends = earth.unit_vectors(*at.T)[:, None].repeat(2, axis=1)
+    assert np.array_equal(land.off(names, ends), ~shapely.contains_xy(shape, at))

@@ -61,7 +61,7 @@ def test_the_queue_serves_as_heapq_does():
         assert not heap or (queue.keys[0], queue.items[0]) == heap[0]
 
 
-@pytest.mark.parametrize("model", ["detour", "gastner_newman", "greedy_spanner", "schultz"])
+@pytest.mark.parametrize("model", ["detour", "gastner_newman", "schultz"])
 def test_too_many_roads_are_refused(model, monkeypatch):
     monkeypatch.setattr(building, "MOST_WORK", 10 * 20)
     with pytest.raises(Refusal, match="builds up to 20 roads, and the network has 21"):

@@ -10,7 +10,7 @@ from lib.core.compiling import helper, kernel
 from lib.highways.models.queues import Queue, empty_queue, pop, push
 from lib.highways.network import HighwayNetwork
 
-MOST_WORK = 20_000_000_000
+MOST_WORK = 10_000_000_000
 """Cities times roads. Past this, a replica that is built road by road takes minutes."""
 
 

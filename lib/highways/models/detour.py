@@ -104,7 +104,7 @@ def detour(
     Raises
     ------
     Refusal
-        If cities times roads exceed 20,000 million, as past 100,000 cities with 200,000 roads.
+        If cities times roads exceed 10,000 million, as past 80,000 cities with 125,000 roads.
 
     Examples
     --------

@@ -89,7 +89,8 @@ def candidates(cities: Cities, at_least: int) -> np.ndarray:
 def _distinct(pairs: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Each pair of two different cities once, with both ends and pairs sorted by ``order``."""
     first, second = np.sort(np.argsort(order)[pairs], axis=1).T
-    keys = np.unique((first * len(order) + second)[first != second])
+    keys = np.sort((first * len(order) + second)[first != second])
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is slower
     return order[np.column_stack(np.divmod(keys, len(order)))]
 
 

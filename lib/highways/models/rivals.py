@@ -54,7 +54,6 @@ def greedy_spanner(
     """
     generator(seed)
     stretch, cities = number("stretch", stretch, 1), network.geometry
-    require_size(network)
     pairs = _nearest_first(cities, proximity.candidates(cities, network.n_edges))
     roads = unbuilt(len(cities), pairs, cities.between(*pairs.T))
     _span(roads, search_in(roads, cities.scaled_points), stretch)
