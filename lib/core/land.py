@@ -110,7 +110,7 @@ def _grid(names: tuple[str, ...]) -> tuple[float, float, float, np.ndarray]:
     first[0, 0] = True
     inside = shapely.contains_xy(land, low + (np.argwhere(first) + 0.5) * side)
     cells[clear] = inside[first[clear].cumsum() - 1]
-    return *low, side, cells
+    return low[0], low[1], side, cells
 
 
 @lru_cache(maxsize=256)

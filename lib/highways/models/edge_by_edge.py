@@ -116,8 +116,8 @@ def _block_nearness(cities: Cities, decay: float) -> tuple[np.ndarray, np.ndarra
     nearness = np.zeros((n, n + -n % BLOCK))
     np.exp(np.multiply(d, -decay, out=nearness[:, :n]), out=nearness[:, :n])
     np.fill_diagonal(nearness, 0.0)
-    nearness = nearness.reshape(n, -1, BLOCK)
-    return nearness, np.einsum("ijk->ij", nearness)
+    in_blocks = nearness.reshape(n, -1, BLOCK)
+    return in_blocks, np.einsum("ijk->ij", in_blocks)
 
 
 @kernel(_nrt=False)

@@ -25,7 +25,8 @@ def journeys(roads: Roads) -> tuple[np.ndarray, np.ndarray]:
     n, built = len(roads.stop), np.flatnonzero(roads.built)
     edges = roads.pairs.take(built, axis=0).astype(np.int64)
     edges.flags.writeable = False  # as a network's are, so that the kernels are compiled once
-    hierarchy = contract(*adjacency(n, edges), edges, roads.length[built])
+    first, neighbors = adjacency(n, edges)
+    hierarchy = contract(first, neighbors, edges, roads.length[built])
     if hierarchy is None:
         raise Refusal(f"{len(built):,} roads are too tangled for this model. Use fewer roads.")
     arcs = hierarchy.first, hierarchy.top, hierarchy.length
