@@ -18,7 +18,7 @@ from lib.core.lanes import WIDTH, full, load, only, store, table, total
 def edge_betweenness(
     start: np.ndarray, neighbors: np.ndarray, edges: np.ndarray, lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How many pairs of cities' shortest paths use each edge, and how many others each city reaches.
+    """How many pairs of cities use each edge, and how many other cities each one can reach.
 
     A pair with several equally short paths gives each an equal share. ``start`` and ``neighbors``
     are the edges' ``graphs.adjacency``.
