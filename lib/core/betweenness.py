@@ -11,7 +11,7 @@ import numpy as np
 
 from lib.core.arguments import Refusal
 from lib.core.compiling import kernel
-from lib.core.hierarchy import NONE, arriving, contract, tied_with
+from lib.core.hierarchy import contract, tied_with
 from lib.core.lanes import WIDTH, full, load, only, store, table, total
 
 
@@ -24,14 +24,11 @@ def edge_betweenness(
     are the edges' ``graphs.adjacency``.
     """
     if hierarchy := contract(start, neighbors, edges, lengths):
-        rank, n_hanging, parent, first, top, length, arc_of_road = hierarchy
-        arcs = first, top, length, *arriving(first, top)
-        mass, reach, flow = _trees(n_hanging, parent, first)
-        ways = np.zeros(len(flow))
-        ways[arc_of_road] = 1.0
-        _shortcuts(*arcs, ways, flow, False)
+        rank, n_hanging, parent, first, top, length, ways, arc_of_road, shortcuts = hierarchy
+        mass, reach, flow = np.ones(len(rank) + WIDTH), np.zeros(len(start)), np.zeros(len(ways))
+        _weigh_trees(n_hanging, parent, first, mass, reach, flow)
         _climb_and_descend(n_hanging, parent, first, top, length, ways, mass, flow)
-        _shortcuts(*arcs, ways, flow, True)
+        _unpack(shortcuts, ways, flow)
         traffic, reach = flow.take(arc_of_road), reach.take(rank)
     else:
         traffic, reach = _by_dijkstra(len(start) - 1, edges, lengths)
@@ -44,18 +41,19 @@ def edge_betweenness(
 
 
 @kernel
-def _trees(n_hanging: int, parent: np.ndarray, first: np.ndarray) -> tuple:
-    """Each city's mass, counting the trees that hang from it; its reach; and the trees' traffic.
+def _weigh_trees(
+    n_hanging: int,
+    parent: np.ndarray,
+    first: np.ndarray,
+    mass: np.ndarray,
+    reach: np.ndarray,
+    flow: np.ndarray,
+) -> None:
+    """Add to each city's mass the trees that hang from it. Fill in its reach, and the trees' flow.
 
     A tree's road carries the pairs with one city behind it, so no search need enter a tree.
     """
     n = len(parent)
-    mass, reach, flow = np.empty(n + WIDTH), np.empty(n + 1), np.empty(first[n] + 1)
-    for city in range(n + WIDTH):
-        mass[city] = 1.0
-        reach[min(city, n)] = 0.0
-    for arc in range(len(flow)):
-        flow[arc] = 0.0
     for city in range(n):
         reach[parent[city]] += reach[city] + 1
         if city < n_hanging:
@@ -65,47 +63,6 @@ def _trees(n_hanging: int, parent: np.ndarray, first: np.ndarray) -> tuple:
             reach[city] = reach[parent[city]]
             if city < n_hanging:
                 flow[first[city]] = mass[city] * (reach[city] + 1 - mass[city])
-    return mass, reach, flow
-
-
-@kernel
-def _shortcuts(
-    first: np.ndarray,
-    top: np.ndarray,
-    length: np.ndarray,
-    bottom: np.ndarray,
-    latest: np.ndarray,
-    previous: np.ndarray,
-    ways: np.ndarray,
-    flow: np.ndarray,
-    downward: bool,
-) -> None:
-    """Visit each two arcs a and b from one city that are as short as the arc across their tops.
-
-    Upward, this counts the paths that each arc stands for. Downward, it hands the traffic on each
-    of an arc's paths to the arcs below, and so to the roads.
-    """
-    n = len(latest)
-    across, limit = np.empty(n, np.uint32), np.empty(n)
-    for u in range(n):
-        limit[u] = 0.0
-    for step in range(n):
-        u = n - 1 - step if downward else step
-        for arc in range(first[u], first[u + 1]):
-            across[top[arc]], limit[top[arc]] = arc, tied_with(length[arc])
-        a = latest[u]
-        while a != NONE:
-            for b in range(np.uint32(a + 1), first[bottom[a] + 1]):
-                if length[a] + length[b] <= limit[top[b]]:
-                    shortcut = across[top[b]]
-                    if downward:
-                        flow[a] += flow[shortcut] * ways[b]
-                        flow[b] += flow[shortcut] * ways[a]
-                    else:
-                        ways[shortcut] += ways[a] * ways[b]
-            a = previous[a]
-        for arc in range(first[u], first[u + 1]):
-            limit[top[arc]] = 0.0
 
 
 @kernel
@@ -194,6 +151,16 @@ def _climb_and_descend(
                 flow[arc] += total(count * share)
             store(onward, u, here)
             turning[u] = 0
+
+
+@kernel
+def _unpack(shortcuts: np.ndarray, ways: np.ndarray, flow: np.ndarray) -> None:
+    """Hand each shortcut's traffic down to the arcs that it stands for, and so to the roads."""
+    for row in range(len(shortcuts)):
+        a, b, across = shortcuts[row, 0], shortcuts[row, 1], shortcuts[row, 2]
+        flow[a] += flow[across] * ways[b]
+        flow[b] += flow[across] * ways[a]
+    flow[-1] = 0.0
 
 
 def _by_dijkstra(n: int, edges: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ from lib.core.compiling import helper, kernel
 MOST_ARCS = 16_000_000
 """A tangle that needs more is quicker to search from each city. So many take about 600 MB."""
 
-NONE = 2**32 - 1  # positions are unsigned, which spares Numba a check at each use
+_NONE = 2**32 - 1  # positions are unsigned, which spares Numba a check at each use
 
 
 class Hierarchy(NamedTuple):
@@ -32,8 +32,12 @@ class Hierarchy(NamedTuple):
     top: np.ndarray
     """The rank that each arc climbs to."""
     length: np.ndarray
+    ways: np.ndarray
+    """How many equally short paths each arc stands for."""
     arc_of_road: np.ndarray
-    """The arc that each road is, or the number of arcs if there is a shorter way round."""
+    """The arc that each road is. One past the last arc, with no ways, stands for none."""
+    shortcuts: np.ndarray
+    """Rows (a, b, c), highest first: arcs a and b from one city add up to c, across their tops."""
 
 
 def contract(
@@ -45,9 +49,20 @@ def contract(
     n_taken, n_hanging, turn, first = _take_out(start, neighbors, room)
     if n_taken < n:
         return None
-    rank, parent, first, top = _arrange(n_hanging, turn, first, room, *arriving(first, room))
-    arcs = _shortest_arcs(rank, first, top, *arriving(first, top), edges, lengths)
-    return Hierarchy(rank, n_hanging, parent, *arcs)
+    rank, parent, first, top = _arrange(n_hanging, turn, first, room, *_arriving(first, room, 0))
+    arcs = rank, first, top, *_arriving(first, top, 1), edges, lengths
+    n_shortcuts, shortcuts = len(top), ()
+    while len(shortcuts) <= n_shortcuts:  # only ties make more shortcuts than arcs
+        if n_shortcuts > 4 * MOST_ARCS:
+            return None
+        shortcuts = np.empty((n_shortcuts + 1, 3), np.uint32)
+        n_shortcuts, *measured = _measure(*arcs, shortcuts)
+    shortcuts = shortcuts[:n_shortcuts]
+    n_arcs, ways = _prune(first, top, lengths, *measured, shortcuts)
+    length, _, arc_of_road = measured
+    return Hierarchy(
+        rank, n_hanging, parent, first, top[:n_arcs], length, ways, arc_of_road, shortcuts
+    )
 
 
 @helper
@@ -76,7 +91,7 @@ def _take_out(start: np.ndarray, neighbors: np.ndarray, top: np.ndarray) -> tupl
     at_least = np.empty(n, np.int64)  # a city's neighbours are counted only when they may be few
     for city in range(n):
         waiting[city] = leader[city] = city
-        turn[city], seen[city], at_least[city] = NONE, 0, start[city + 1] - start[city]
+        turn[city], seen[city], at_least[city] = _NONE, 0, start[city + 1] - start[city]
     first[0] = n_taken = n_hanging = visit = 0
     few = 1
     while n_taken < n:
@@ -97,7 +112,7 @@ def _take_out(start: np.ndarray, neighbors: np.ndarray, top: np.ndarray) -> tupl
                     if seen[other] == visit:
                         continue
                     seen[other] = visit
-                    if turn[other] == NONE:
+                    if turn[other] == _NONE:
                         top[end] = other
                         end += 1
                         continue
@@ -127,16 +142,19 @@ def _take_out(start: np.ndarray, neighbors: np.ndarray, top: np.ndarray) -> tupl
 
 
 @kernel
-def arriving(first: np.ndarray, top: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each arc's bottom, and the arcs that climb to u: ``latest[u]``, its ``previous``, etc."""
+def _arriving(first: np.ndarray, top: np.ndarray, skipped: int) -> tuple:
+    """Each arc's bottom, and the arcs that climb to u: ``latest[u]``, its ``previous``, etc.
+
+    The last ``skipped`` arcs of each city are left out.
+    """
     n = len(first) - 1
     n_arcs = np.int64(first[n])
     bottom, previous = np.empty(n_arcs, np.uint32), np.empty(n_arcs, np.uint32)
     latest = np.empty(n, np.uint32)
     for city in range(n):
-        latest[city] = NONE
+        latest[city] = _NONE
     for city in range(n):
-        for arc in range(first[city], first[city + 1]):
+        for arc in range(first[city], first[city + 1] - skipped):
             bottom[arc], previous[arc] = city, latest[top[arc]]
             latest[top[arc]] = arc
     return bottom, latest, previous
@@ -184,7 +202,7 @@ def _arrange(
         free[t] = first[new[t]]
     for r in range(n):
         arc = latest[city_of[r]]
-        while arc != NONE:
+        while arc != _NONE:
             top[free[bottom[arc]]] = r
             free[bottom[arc]] += 1
             arc = previous[arc]
@@ -192,7 +210,7 @@ def _arrange(
 
 
 @kernel
-def _shortest_arcs(
+def _measure(
     rank: np.ndarray,
     first: np.ndarray,
     top: np.ndarray,
@@ -201,10 +219,12 @@ def _shortest_arcs(
     previous: np.ndarray,
     edges: np.ndarray,
     roads: np.ndarray,
+    shortcuts: np.ndarray,
 ) -> tuple:
-    """Measure the arcs, and keep those that no way through higher cities beats.
+    """Each arc's ``length`` through lower cities, and the ``best`` through any.
 
     Both passes go over the triangles of arcs a and b from one city, and the arc across their tops.
+    All shortcuts are counted, and written down while they fit.
     """
     n, n_arcs = len(rank), len(top)
     length, best, across = np.empty(n_arcs), np.empty(n_arcs), np.empty(n)
@@ -221,32 +241,62 @@ def _shortest_arcs(
         for arc in range(first[u], first[u + 1]):
             across[top[arc]] = length[arc]
         a = latest[u]
-        while a != NONE:
+        while a != _NONE:
             km = length[a]
             for b in range(np.uint32(a + 1), first[bottom[a] + 1]):
                 across[top[b]] = min(across[top[b]], km + length[b])
             a = previous[a]
         for arc in range(first[u], first[u + 1]):
             best[arc] = length[arc] = across[top[arc]]
+    arc_across, n_shortcuts = np.empty(n, np.uint32), 0
     for u in range(n - 1, -1, -1):
         for arc in range(first[u], first[u + 1]):
-            across[top[arc]] = best[arc]
+            across[top[arc]], arc_across[top[arc]] = best[arc], arc
         a = latest[u]
-        while a != NONE:
+        while a != _NONE:
             km, least = length[a], best[a]
             for b in range(np.uint32(a + 1), first[bottom[a] + 1]):
-                between = across[top[b]]
+                between, through = across[top[b]], km + length[b]
                 least, best[b] = min(least, length[b] + between), min(best[b], km + between)
+                if through <= between + 1e-7:
+                    row = np.uint32(min(n_shortcuts, len(shortcuts) - 1))
+                    shortcuts[row, 0], shortcuts[row, 1], shortcuts[row, 2] = (
+                        a,
+                        b,
+                        arc_across[top[b]],
+                    )
+                    n_shortcuts += through <= tied_with(between)
             best[a] = least
             a = previous[a]
-    kept_first, moved, n_kept = np.empty(n + 1, np.uint32), np.empty(n_arcs, np.uint32), 0
-    for u in range(n):
-        kept_first[u] = n_kept
-        for arc in range(first[u], first[u + 1]):
-            moved[arc], top[n_kept], length[n_kept] = n_kept, top[arc], length[arc]
-            n_kept += length[arc] <= tied_with(best[arc])
-    kept_first[n] = n_kept
+    return n_shortcuts, length, best, arc_of_road
+
+
+@kernel
+def _prune(
+    first: np.ndarray,
+    top: np.ndarray,
+    roads: np.ndarray,
+    length: np.ndarray,
+    best: np.ndarray,
+    arc_of_road: np.ndarray,
+    shortcuts: np.ndarray,
+) -> tuple:
+    """Keep the arcs that are shortest paths, number them anew in place, and count their ways."""
+    n_kept, before = 0, np.empty(len(top) + 1, np.uint32)
+    for arc in range(len(top)):
+        before[arc], top[n_kept], length[n_kept] = n_kept, top[arc], length[arc]
+        n_kept += length[arc] <= tied_with(best[arc])
+    before[len(top)] = n_kept
+    for city in range(len(first)):
+        first[city] = before[first[city]]
+    ways = np.zeros(n_kept + 1)
     for road in range(len(roads)):
-        place = arc_of_road[road]
-        arc_of_road[road] = moved[place] if roads[road] <= tied_with(best[place]) else n_kept
-    return kept_first, top[:n_kept], length[:n_kept], arc_of_road
+        arc = arc_of_road[road]
+        arc_of_road[road] = before[arc] if roads[road] <= tied_with(best[arc]) else n_kept
+        ways[arc_of_road[road]] = arc_of_road[road] < n_kept
+    for row in range(len(shortcuts) - 1, -1, -1):
+        for side in range(3):
+            arc = shortcuts[row, side]
+            shortcuts[row, side] = before[arc] if before[arc + 1] > before[arc] else n_kept
+        ways[shortcuts[row, 2]] += ways[shortcuts[row, 0]] * ways[shortcuts[row, 1]]
+    return n_kept, ways

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from lib.core import graphs
 from lib.core.compiling import kernel
 from lib.core.crossing import crossings
-from lib.highways.models.road_distances import lay_road, no_roads
+from lib.core.hierarchy import contract
+from lib.core.lanes import WIDTH, full, load, store, table
 from lib.highways.network import HighwayNetwork
 
 APPEARANCE = {
@@ -24,6 +26,8 @@ APPEARANCE = {
 
 SHARP_DEGREES = 20
 
+_NAMES = pd.Index(list(APPEARANCE))
+
 
 def appearance(network: HighwayNetwork) -> pd.Series:
     """Ten statistics of how a map looks. Each is NaN where it is undefined.
@@ -36,6 +40,8 @@ def appearance(network: HighwayNetwork) -> pd.Series:
       ``largest_degree`` their maximum.
     - ``efficiency``: the mean over pairs of cities of the distance by air over that by road.
     - ``population``: the correlation of degree with the logarithm of population.
+
+    Efficiency needs the table of all distances, so a network of over 12,000 cities is refused.
 
     Examples
     --------
@@ -51,27 +57,26 @@ def appearance(network: HighwayNetwork) -> pd.Series:
     }
     people = cities.table["population"].to_numpy()
     if (people > 0).all() and np.ptp(people) and np.ptp(degrees):
-        found["population"] = np.corrcoef(degrees, np.log(people))[0, 1]
+        a, b = (values - values.mean() for values in (degrees, np.log(people)))
+        found["population"] = a @ b / np.sqrt((a @ a) * (b @ b))
     if network.located and network.n_edges:
         km = network.lengths
         found |= {
+            "efficiency": _efficiency(network, km),  # first, since it may refuse
             "crossings": crossings(cities.points, edges) / len(edges),
             "longest": km.max(),
             "length_spread": km.std() / km.mean(),
-            "off_land": np.average(cities.off_land(edges), weights=km),
+            "off_land": cities.off_land(edges) @ km / km.sum(),
             "sharp_angles": _sharp_angles(cities.points, edges) / len(edges),
-            "efficiency": _efficiency(cities.distance, edges[np.argsort(km)]),
         }
-    return pd.Series(found, list(APPEARANCE), float)
+    return pd.Series(np.array([found.get(name, np.nan) for name in APPEARANCE]), _NAMES.view())
 
 
 def _sharp_angles(points: np.ndarray, edges: np.ndarray) -> int:
     city, other = np.concatenate([edges, edges[:, ::-1]]).T
-    east = np.cross([0, 0, 1], points[city])
-    north = np.cross(points[city], east)
-    bearing = np.degrees(
-        np.arctan2(*((axis * points[other]).sum(axis=1) for axis in (east, north)))
-    )
+    (x, y, z), (u, v, w) = points.T.take(city, axis=1), points.T.take(other, axis=1)
+    east, north = x * v - y * u, (x * x + y * y) * w - z * (x * u + y * v)
+    bearing = np.degrees(np.arctan2(east, north))
     order = np.lexsort((bearing, city))
     city, bearing = city[order], bearing[order]
     following = np.append(bearing[1:], 0)
@@ -80,13 +85,40 @@ def _sharp_angles(points: np.ndarray, edges: np.ndarray) -> int:
     return int((following - bearing < SHARP_DEGREES).sum())
 
 
-@kernel
-def _efficiency(by_air: np.ndarray, edges: np.ndarray) -> float:
-    """Quickest with the short edges first, as few journeys then change twice."""
-    n, total = len(by_air), 0.0
-    by_road = no_roads(n)
-    for i, j in edges:
-        lay_road(by_road, i, j, by_air[i, j])
-    for i in range(n):
-        total += (by_air[i, :i] / by_road[i, :i]).sum()
-    return total / (n * (n - 1) / 2)
+def _efficiency(network: HighwayNetwork, km: np.ndarray) -> float:
+    n, edges, by_air = network.n_cities, network.edges, network.geometry.distance
+    if arcs := contract(*graphs.adjacency(n, edges), edges, km):
+        total = _air_over_road(by_air, np.argsort(arcs.rank), arcs.first, arcs.top, arcs.length)
+    else:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        graph = csr_array((km, edges.T), shape=(n, n))
+        total = sum(by_air[u, :u] @ (1 / dijkstra(graph, False, u)[:u]) for u in range(n))
+    return total * network.geometry.largest_km / (n * (n - 1) / 2)
+
+
+@kernel(error_model="numpy")
+def _air_over_road(
+    by_air: np.ndarray, city: np.ndarray, first: np.ndarray, top: np.ndarray, length: np.ndarray
+) -> float:
+    """The sum over all pairs, by climbing and descending a hierarchy from a source in each lane."""
+    n, total = len(city), 0.0
+    by_road = table(n)
+    for start in range(0, n, WIDTH):
+        for u in range(start, n):
+            store(by_road, u, full(np.inf))
+        for u in range(start, n):
+            if u < start + WIDTH:
+                by_road[u * WIDTH + u - start] = 0.0
+            here = load(by_road, u)
+            for arc in range(first[u], first[u + 1]):
+                store(by_road, top[arc], min(load(by_road, top[arc]), here + length[arc]))
+        for u in range(n - 1, start, -1):
+            here = load(by_road, u)
+            for arc in range(first[u], first[u + 1]):
+                here = min(here, load(by_road, top[arc]) + length[arc])
+            store(by_road, u, here)
+            for lane in range(min(WIDTH, u - start)):
+                total += by_air[city[start + lane], city[u]] / by_road[u * WIDTH + lane]
+    return total

@@ -156,9 +156,20 @@ def _rings(
     """Fill in each city's concentric degree, clustering and divergence at two hops."""
     n = len(degree)
     # Marks grow from city to city, so that none need be wiped.
-    mark, ring = np.empty(n, np.int64), np.empty(n + 1, np.uint32)
+    mark, ring = np.empty(n + 1, np.int64), np.empty(n + 1, np.uint32)
+    # A link inside a ring is counted from its end with fewer links, so a hub's are not scanned.
+    # These lists are padded to one length, as the processor guesses badly where a loop ends.
+    begin, busier, end = np.empty(n + 1, np.uint32), np.empty(len(neighbors) + 3 * n + 1, np.uint32), 0
     for city in range(n):
-        mark[city] = -1
+        mark[city], begin[city] = -1, end
+        busier[end] = busier[end + 1] = busier[end + 2] = n
+        own = (first[city + 1] - first[city]) * n + city
+        for place in range(first[city], first[city + 1]):
+            busier[end] = other = neighbors[place]
+            end += (first[other + 1] - first[other]) * n + other > own
+        busier[end] = n
+        end = max(end, begin[city] + 3)
+    mark[n], begin[n] = -1, end
     for city in range(n):
         two_hops, nearer = 2 * city, 2 * city + 1
         mark[city], size, inward, inside, ends = nearer, 0, 0, 0, 0
@@ -172,8 +183,8 @@ def _rings(
                 mark[other] = max(mark[other], two_hops)
         for member in range(size):
             ends += first[ring[member] + 1] - first[ring[member]]
-            for onward in range(first[ring[member]], first[ring[member] + 1]):
-                inside += mark[neighbors[onward]] == two_hops
+            for onward in range(begin[ring[member]], begin[ring[member] + 1]):
+                inside += 2 * (mark[busier[onward]] == two_hops)
         degree[city] = ends - inward - inside
         clustering[city] = inside / max(size * (size - 1), 1)
         divergence[city] = size / max(inward, 1)

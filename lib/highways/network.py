@@ -293,21 +293,24 @@ def _checked(edges: ArrayLike, n: int) -> np.ndarray:
         return np.empty((0, 2), dtype=np.int64)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iuf":
         raise ValueError("edges must be pairs of row positions in cities, as in [(0, 1), (1, 2)].")
-    known = (pairs >= 0) & (pairs < n) & (pairs == np.floor(pairs))
-    if not known.all():
-        row, end = np.argwhere(~known)[0]
+    whole = pairs.dtype.kind != "f" or (pairs == np.floor(pairs)).all()
+    if not (whole and pairs.min() >= 0 and pairs.max() < n):
+        row, end = np.argwhere(~((pairs >= 0) & (pairs < n) & (pairs == np.floor(pairs))))[0]
         raise ValueError(
             f"edges, row {row}: there is no city {pairs[row, end]}. Use positions 0 to {n - 1}."
         )
-    first, second = pairs.astype(np.int64).T
-    if (loops := first == second).any():
+    pairs = pairs.astype(np.int64, copy=False)
+    first, second = pairs[:, 0], pairs[:, 1]
+    if np.count_nonzero(loops := first == second):
         row = loops.argmax()
         raise ValueError(
             f"edges, row {row}: city {first[row]} is linked to itself. Remove the row."
         )
-    keys = np.minimum(first, second) * n + np.maximum(first, second)
+    keys = np.minimum(first, second) << 32 | np.maximum(first, second)
     ordered = np.sort(keys)
-    if (repeats := ordered[1:] == ordered[:-1]).any():
+    if np.count_nonzero(repeats := ordered[1:] == ordered[:-1]):
         row, repeat = np.flatnonzero(keys == ordered[repeats.argmax()])[:2]
         raise ValueError(f"edges, row {repeat}: repeats row {row}. List each road once, one way.")
-    return np.column_stack(np.divmod(ordered, n))
+    checked = np.empty((len(pairs), 2), np.int64)
+    checked[:, 0], checked[:, 1] = ordered >> 32, ordered & (2**32 - 1)
+    return checked

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lib import highways
+from lib.core import hierarchy
 from lib.highways import HighwayNetwork, appearance
 from tests.highways.layouts import layout, network
 from tests.oracles import appearance as oracle
@@ -14,6 +15,18 @@ def test_it_agrees_with_other_libraries(kind, n_edges):
     expected = oracle.appearance(roads)
     assert expected["crossings"] > 0
     assert appearance(roads)[list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_efficiency_in_a_tangle_past_the_limit_of_arcs(monkeypatch):
+    monkeypatch.setattr(hierarchy, "MOST_ARCS", 0)
+    roads = highways.gsf(layout("country", 35), decay=3, seed=1)
+    assert appearance(roads)["efficiency"] == pytest.approx(oracle.appearance(roads)["efficiency"])
+
+
+def test_too_many_cities_for_a_table_of_distances_are_refused():
+    cities = network([0, 1], [0, 0]).cities.sample(12_001, replace=True, random_state=1)
+    with pytest.raises(ValueError, match="up to 12,000 cities"):
+        appearance(HighwayNetwork(cities, [(0, 1)]))
 
 
 def test_a_square_with_one_diagonal_and_with_two():
