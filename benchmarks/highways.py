@@ -1,5 +1,7 @@
 """Highway measurements and models beside igraph, NetworKit and NetworkX."""
 
+import time
+from collections.abc import Callable
 from functools import partial
 
 import igraph
@@ -45,13 +47,50 @@ def streets(n: int, seed: int = 0, lat: float = 0.0) -> highways.HighwayNetwork:
     return highways.HighwayNetwork(cities, np.vstack([pairs[kind >= 0.25], chains]))
 
 
+def in_networkit(roads: highways.HighwayNetwork) -> networkit.Graph:
+    twin = networkit.Graph(roads.n_cities, weighted=True)
+    for (u, v), length in zip(roads.edges.tolist(), roads.lengths.tolist(), strict=True):
+        twin.addEdge(u, v, length)
+    return twin
+
+
+def once(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def exact_betweenness(make: Callable[[int], highways.HighwayNetwork], n: int) -> float:
+    """NetworKit's time on ``make(n)``, which is many minutes, estimated from 200 sources.
+
+    Sampling does other work than the exact algorithm, so both are timed on 5,000 places, and
+    the estimate is corrected by their ratio there.
+    """
+
+    def scaled_up(twin: networkit.Graph) -> float:
+        sample = networkit.centrality.EstimateBetweenness(twin, 200, False, False)
+        return once(sample.run) * twin.numberOfNodes() / 200
+
+    small = in_networkit(make(5000))
+    correction = once(networkit.centrality.Betweenness(small).run) / scaled_up(small)
+    return correction * scaled_up(in_networkit(make(n)))
+
+
+def large() -> None:
+    for make in (towns, streets):
+        roads = make(50_000)
+        work = f"Ten measurements, {roads.n_cities:,} places, {make.__name__}"
+        ours = once(partial(highways.measure, roads))
+        side_by_side(
+            f"{work}; NetworKit's time is estimated", ours, exact_betweenness(make, 50_000)
+        )
+
+
 def fastest_peer(roads: highways.HighwayNetwork) -> float:
     """Betweenness and mean path length alone, on graphs built before the clock starts."""
     km = roads.lengths.tolist()
     graph = igraph.Graph(roads.n_cities, roads.edges.tolist())
-    twin = networkit.Graph(roads.n_cities, weighted=True)
-    for (u, v), length in zip(roads.edges.tolist(), km, strict=True):
-        twin.addEdge(u, v, length)
+    twin = in_networkit(roads)
 
     def by_igraph() -> None:
         graph.betweenness(weights=km)
@@ -82,6 +121,10 @@ def main() -> None:
             ours = seconds(partial(highways.measure, network))
             work = f"Ten measurements, {roads.n_cities:,} cities, {kind}"
             side_by_side(work, ours, fastest_peer(network))
+    tangle = highways.waxman(brazil, decay=5, seed=1)
+    ours = seconds(partial(highways.measure, tangle))
+    side_by_side("Ten measurements, 487 cities, waxman at decay 5", ours, fastest_peer(tangle))
+    large()
 
     # NetworkX scatters its own points, so it is given the same number, and its cheapest metric.
     decays = replica_decays(brazil)
@@ -90,11 +133,12 @@ def main() -> None:
         ours = seconds(partial(highways.MODELS[model], brazil, decay=decay, seed=1))
         side_by_side(f"One {model} replica, 487 cities", ours, peer)
 
-    code = "from benchmarks.highways import *\nroads = towns(10_000)\n"
-    peak = peak_megabytes(code + "highways.measure(roads)")
-    print(f"\nPeak MB measuring 10,000 cities: {peak:,.0f}")
+    code = "from benchmarks.highways import *\n"
+    peak = peak_megabytes(code + "highways.measure(streets(50_000))")
+    print(f"\nPeak MB measuring 50,000 places on streets: {peak:,.0f}")
+    code += "roads = towns(10_000)\n"
     code += "for m in ('waxman', 'gsf', 'gpn'): highways.MODELS[m](roads, decay=100, seed=1)"
-    print(f"Peak MB growing all three models on them: {peak_megabytes(code):,.0f}")
+    print(f"Peak MB growing all three models on 10,000 cities: {peak_megabytes(code):,.0f}")
 
 
 if __name__ == "__main__":

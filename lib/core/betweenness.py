@@ -40,7 +40,7 @@ def edge_betweenness(
     return traffic, reach
 
 
-@kernel
+@kernel(_nrt=False)
 def _weigh_trees(
     n_hanging: int,
     parent: np.ndarray,
@@ -153,7 +153,7 @@ def _climb_and_descend(
             turning[u] = 0
 
 
-@kernel
+@kernel(_nrt=False)
 def _unpack(shortcuts: np.ndarray, ways: np.ndarray, flow: np.ndarray) -> None:
     """Hand each shortcut's traffic down to the arcs that it stands for, and so to the roads."""
     for row in range(len(shortcuts)):

@@ -84,7 +84,7 @@ def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float, float]:
     return cities, assortativity, _journeys(edges, km, traffic, reach, cities[3])
 
 
-@kernel
+@kernel(_nrt=False, error_model="numpy")
 def _journeys(
     edges: np.ndarray, km: np.ndarray, traffic: np.ndarray, reach: np.ndarray, between: np.ndarray
 ) -> float:
@@ -145,7 +145,7 @@ def _surroundings(
     return covariance / variance if variance > m * 1e-18 * mean * mean else np.nan
 
 
-@kernel
+@kernel(error_model="numpy")
 def _rings(
     first: np.ndarray,
     neighbors: np.ndarray,
@@ -155,11 +155,11 @@ def _rings(
 ) -> None:
     """Fill in each city's concentric degree, clustering and divergence at two hops."""
     n = len(degree)
-    # Marks grow from city to city, so that none need be wiped.
     mark, ring = np.empty(n + 1, np.int64), np.empty(n + 1, np.uint32)
     # A link inside a ring is counted from its end with fewer links, so a hub's are not scanned.
-    # These lists are padded to one length, as the processor guesses badly where a loop ends.
-    begin, busier, end = np.empty(n + 1, np.uint32), np.empty(len(neighbors) + 3 * n + 1, np.uint32), 0
+    # Short lists are padded with n, as the processor guesses badly where a loop ends.
+    begin, busier = np.empty(n + 1, np.uint32), np.empty(len(neighbors) + 3 * n + 1, np.uint32)
+    end = 0
     for city in range(n):
         mark[city], begin[city] = -1, end
         busier[end] = busier[end + 1] = busier[end + 2] = n
@@ -171,7 +171,7 @@ def _rings(
         end = max(end, begin[city] + 3)
     mark[n], begin[n] = -1, end
     for city in range(n):
-        two_hops, nearer = 2 * city, 2 * city + 1
+        two_hops, nearer = 2 * city, 2 * city + 1  # marks grow, so that none need be wiped
         mark[city], size, inward, inside, ends = nearer, 0, 0, 0, 0
         for place in range(first[city], first[city + 1]):
             mark[neighbors[place]] = nearer

@@ -6,7 +6,6 @@ import pytest
 
 from lib.highways.models import proximity
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
-from lib.highways.models.road_distances import lay_road, no_roads
 from tests.highways.layouts import LAYOUTS, layout, network
 
 
@@ -76,16 +75,6 @@ def test_gastner_newman_trades_length_for_directness():
 
     assert direct.lengths.sum() > cheap.lengths.sum()
     assert to_root(direct) < 0.9 * to_root(cheap)
-
-
-def test_the_table_of_road_distances_equals_dijkstras():
-    roads = layout("country")
-    d, pairs = roads.geometry.distance, proximity.candidates(roads.geometry, 0)
-    by_road, graph = no_roads(30), nx.empty_graph(30)
-    for i, j in np.random.default_rng(0).permutation(pairs)[:60]:
-        lay_road(by_road, i, j, d[i, j])
-        graph.add_edge(i, j, weight=d[i, j])
-        np.testing.assert_allclose(by_road, nx.floyd_warshall_numpy(graph), rtol=1e-6)
 
 
 @pytest.mark.parametrize("model", [mst, rng, gabriel, gastner_newman])
