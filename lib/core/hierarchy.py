@@ -12,8 +12,9 @@ import numpy as np
 from lib.core.compiling import helper, kernel
 
 MOST_ARCS = 16_000_000
-"""A tangle that needs more is quicker to search from each city. So many take about 600 MB."""
+"""A tangle that needs more is quicker to search from each city. So many take under 1 GB."""
 
+_MOST_SLACK = 1e-7
 _NONE = 2**32 - 1  # positions are unsigned, which spares Numba a check at each use
 
 
@@ -51,18 +52,23 @@ def contract(
         return None
     rank, parent, first, top = _arrange(n_hanging, turn, first, room, *_arriving(first, room, 0))
     arcs = rank, first, top, *_arriving(first, top, 1), edges, lengths
-    n_shortcuts, shortcuts = len(top), ()
-    while len(shortcuts) <= n_shortcuts:  # only ties make more shortcuts than arcs
+    length, best, arc_of_road = (
+        np.empty(len(top)),
+        np.empty(len(top)),
+        np.empty(len(edges), np.uint32),
+    )
+    measured, n_shortcuts = (length, best, arc_of_road), len(top)
+    while True:
+        shortcuts = np.empty((n_shortcuts + 1, 3), np.uint32)
+        n_shortcuts = _measure(*arcs, *measured, shortcuts, np.empty(n), np.empty(n, np.uint32))
+        if n_shortcuts < len(shortcuts):  # only ties make more shortcuts than arcs
+            break
         if n_shortcuts > 4 * MOST_ARCS:
             return None
-        shortcuts = np.empty((n_shortcuts + 1, 3), np.uint32)
-        n_shortcuts, *measured = _measure(*arcs, shortcuts)
-    shortcuts = shortcuts[:n_shortcuts]
-    n_arcs, ways = _prune(first, top, lengths, *measured, shortcuts)
-    length, _, arc_of_road = measured
-    return Hierarchy(
-        rank, n_hanging, parent, first, top[:n_arcs], length, ways, arc_of_road, shortcuts
-    )
+    shortcuts, ways = shortcuts[:n_shortcuts], np.zeros(len(top) + 1)
+    m = _prune(first, top, lengths, *measured, shortcuts, ways, room)
+    kept = first, top[:m], length[:m], ways[: m + 1]
+    return Hierarchy(rank, n_hanging, parent, *kept, arc_of_road, shortcuts)
 
 
 @helper
@@ -71,7 +77,7 @@ def tied_with(km: float) -> float:
 
     The slack is igraph's, but at least the rounding of a position, and below the shortest road.
     """
-    return km + min(km * 2e-10 + 1e-11, 1e-7)
+    return km + min(km * 2e-10 + 1e-11, _MOST_SLACK)
 
 
 @kernel
@@ -82,12 +88,9 @@ def _take_out(start: np.ndarray, neighbors: np.ndarray, top: np.ndarray) -> tupl
     a patch are neighbours: they are those of the patch's ``leader``, the last one taken out.
     """
     n = len(start) - 1
-    turn, first, seen = np.empty(n, np.uint32), np.empty(n + 1, np.uint32), np.empty(n, np.int64)
-    waiting, leader, patches = (
-        np.empty(n, np.uint32),
-        np.empty(n, np.uint32),
-        np.empty(n, np.uint32),
-    )
+    turn, first = np.empty(n, np.uint32), np.empty(n + 1, np.uint32)
+    leader, patches = np.empty(n, np.uint32), np.empty(n, np.uint32)
+    waiting, seen = np.empty(n, np.uint32), np.empty(n, np.int64)
     at_least = np.empty(n, np.int64)  # a city's neighbours are counted only when they may be few
     for city in range(n):
         waiting[city] = leader[city] = city
@@ -172,11 +175,8 @@ def _arrange(
 ) -> tuple:
     """Ranks in which cities that climb alike are together, and each one's arcs, lowest first."""
     n = len(turn)
-    above, size, free = (
-        np.empty(n, np.uint32),
-        np.empty(n + 1, np.uint32),
-        np.empty(n + 1, np.uint32),
-    )
+    above, size = np.empty(n, np.uint32), np.empty(n + 1, np.uint32)  # these go by turn
+    free = np.empty(n + 1, np.uint32)
     for t in range(n + 1):
         size[t], free[t] = 1, n
     for t in range(n):
@@ -209,7 +209,7 @@ def _arrange(
     return rank, parent, first, top
 
 
-@kernel
+@kernel(_nrt=False)
 def _measure(
     rank: np.ndarray,
     first: np.ndarray,
@@ -219,18 +219,21 @@ def _measure(
     previous: np.ndarray,
     edges: np.ndarray,
     roads: np.ndarray,
+    length: np.ndarray,
+    best: np.ndarray,
+    arc_of_road: np.ndarray,
     shortcuts: np.ndarray,
-) -> tuple:
-    """Each arc's ``length`` through lower cities, and the ``best`` through any.
+    across: np.ndarray,
+    arc_across: np.ndarray,
+) -> int:
+    """Fill in each arc's ``length`` through lower cities, and the ``best`` through any.
 
     Both passes go over the triangles of arcs a and b from one city, and the arc across their tops.
-    All shortcuts are counted, and written down while they fit.
+    Gives the number of shortcuts, which are written down while they fit.
     """
-    n, n_arcs = len(rank), len(top)
-    length, best, across = np.empty(n_arcs), np.empty(n_arcs), np.empty(n)
-    for arc in range(n_arcs):
+    n, n_shortcuts = len(rank), 0
+    for arc in range(len(top)):
         length[arc] = np.inf
-    arc_of_road = np.empty(len(roads), np.uint32)
     for road in range(len(roads)):
         u, v = rank[edges[road, 0]], rank[edges[road, 1]]
         place = np.int64(first[min(u, v)])
@@ -248,7 +251,6 @@ def _measure(
             a = previous[a]
         for arc in range(first[u], first[u + 1]):
             best[arc] = length[arc] = across[top[arc]]
-    arc_across, n_shortcuts = np.empty(n, np.uint32), 0
     for u in range(n - 1, -1, -1):
         for arc in range(first[u], first[u + 1]):
             across[top[arc]], arc_across[top[arc]] = best[arc], arc
@@ -258,20 +260,17 @@ def _measure(
             for b in range(np.uint32(a + 1), first[bottom[a] + 1]):
                 between, through = across[top[b]], km + length[b]
                 least, best[b] = min(least, length[b] + between), min(best[b], km + between)
-                if through <= between + 1e-7:
+                if through <= between + _MOST_SLACK:  # a quicker test, which few pass
                     row = np.uint32(min(n_shortcuts, len(shortcuts) - 1))
-                    shortcuts[row, 0], shortcuts[row, 1], shortcuts[row, 2] = (
-                        a,
-                        b,
-                        arc_across[top[b]],
-                    )
+                    shortcuts[row, 0], shortcuts[row, 1] = a, b
+                    shortcuts[row, 2] = arc_across[top[b]]
                     n_shortcuts += through <= tied_with(between)
             best[a] = least
             a = previous[a]
-    return n_shortcuts, length, best, arc_of_road
+    return n_shortcuts
 
 
-@kernel
+@kernel(_nrt=False)
 def _prune(
     first: np.ndarray,
     top: np.ndarray,
@@ -280,16 +279,17 @@ def _prune(
     best: np.ndarray,
     arc_of_road: np.ndarray,
     shortcuts: np.ndarray,
-) -> tuple:
+    ways: np.ndarray,
+    before: np.ndarray,
+) -> int:
     """Keep the arcs that are shortest paths, number them anew in place, and count their ways."""
-    n_kept, before = 0, np.empty(len(top) + 1, np.uint32)
+    n_kept = 0
     for arc in range(len(top)):
         before[arc], top[n_kept], length[n_kept] = n_kept, top[arc], length[arc]
         n_kept += length[arc] <= tied_with(best[arc])
     before[len(top)] = n_kept
     for city in range(len(first)):
         first[city] = before[first[city]]
-    ways = np.zeros(n_kept + 1)
     for road in range(len(roads)):
         arc = arc_of_road[road]
         arc_of_road[road] = before[arc] if roads[road] <= tied_with(best[arc]) else n_kept
@@ -299,4 +299,4 @@ def _prune(
             arc = shortcuts[row, side]
             shortcuts[row, side] = before[arc] if before[arc + 1] > before[arc] else n_kept
         ways[shortcuts[row, 2]] += ways[shortcuts[row, 0]] * ways[shortcuts[row, 1]]
-    return n_kept, ways
+    return n_kept

@@ -79,7 +79,8 @@ def _per_city(network: HighwayNetwork) -> tuple[np.ndarray, float, float]:
         cities[:4] = np.nan
         return cities, np.nan, np.nan
     km = network.lengths
-    assortativity = _surroundings(first, neighbors, edges, km, cities[0], cities[1], cities[2])
+    rows = cities[0], cities[1], cities[2], np.zeros(n), np.zeros(n, np.int64)
+    assortativity = _surroundings(first, neighbors, edges, km, *rows)
     traffic, reach = edge_betweenness(first, neighbors, edges, km)
     return cities, assortativity, _journeys(edges, km, traffic, reach, cities[3])
 
@@ -101,7 +102,7 @@ def _journeys(
     return travelled / max(pairs, 1.0)
 
 
-@kernel(error_model="numpy")
+@kernel(_nrt=False, error_model="numpy")
 def _surroundings(
     first: np.ndarray,
     neighbors: np.ndarray,
@@ -110,19 +111,18 @@ def _surroundings(
     strength: np.ndarray,
     neighbor_strength: np.ndarray,
     clustering: np.ndarray,
+    weight: np.ndarray,
+    beside: np.ndarray,
 ) -> float:
     """Fill in strength, neighbour strength and Barrat's clustering. Gives the assortativity."""
     n, m = len(strength), len(edges)
-    beside, weight = np.empty(n, np.int64), np.empty(n)
-    for city in range(n):
-        beside[city], weight[city] = -1, 0.0
     for edge in range(m):
         u, v, triangles = edges[edge, 0], edges[edge, 1], 0
-        if beside[v] != u:  # edges come sorted, so each u marks its neighbours once
+        if beside[v] != u + 1:  # edges come sorted, so each u marks its neighbours once
             for place in range(first[u], first[u + 1]):
-                beside[neighbors[place]] = u
+                beside[neighbors[place]] = u + 1
         for place in range(first[v], first[v + 1]):
-            triangles += beside[neighbors[place]] == u
+            triangles += beside[neighbors[place]] == u + 1
         for city in (u, v):
             strength[city] += km[edge]
             weight[city] += 1 / km[edge]
