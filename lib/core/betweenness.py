@@ -98,7 +98,7 @@ def _climb_and_descend(
             if city < start + WIDTH:
                 own = city * WIDTH + city - start
                 distance[own], climbs[own], turning[city] = 0.0, 1.0, 1
-            city = city + 1 if city + 1 < start + WIDTH else np.int64(parent[city])
+            city = city + 1 if city + 1 < start + WIDTH else int(parent[city])
         n_ancestors, n_climbed = n_climbed, 0
         for k in range(n_ancestors):
             u = climbed[k]
@@ -132,7 +132,7 @@ def _climb_and_descend(
                 count += only(bits, load(paths, top[arc]) * ways[arc])
             store(distance, u, least)
             store(paths, u, count)
-            wanted = (count > 0.0) & ((1 << min(u - start, WIDTH)) - 1)
+            wanted = (count > 0.0) & ((1 << min(last - step - start, WIDTH)) - 1)
             # The last term is 0, but turns a count that overflowed into NaN.
             store(onward, u, only(wanted, sources * mass[u] / count + count * 0.0))
 

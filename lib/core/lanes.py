@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from lib.core.compiling import kernel
 
 WIDTH = 16
 
+_intrinsic: Any = extending.intrinsic  # callers leave out the first argument, Numba's context
 _FLOATS, _INDEX = ir.VectorType(ir.DoubleType(), WIDTH), ir.IntType(32)
 
 
@@ -37,13 +38,13 @@ def table(rows: int) -> np.ndarray:
     return room[-np.int64(room.ctypes.data) % 64 // 8 :]
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, table: Any, row: Any) -> Any:
     """A row of a table."""
     return _LANES(table, types.intp), lambda *call: call[1].load(_address(*call), align=8)
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
     """Write a row of a table."""
 
@@ -53,13 +54,13 @@ def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
     return types.void(table, types.intp, _LANES), build
 
 
-@intrinsic
+@_intrinsic
 def full(_: Any, value: Any) -> Any:
     """One value in every lane."""
     return _LANES(types.float64), lambda _, builder, __, args: _spread(builder, args[0])
 
 
-@intrinsic
+@_intrinsic
 def only(_: Any, bits: Any, lanes: Any) -> Any:
     """The lanes whose bits are set, and 0 in the others."""
 
@@ -71,7 +72,7 @@ def only(_: Any, bits: Any, lanes: Any) -> Any:
     return _LANES(types.int64, _LANES), build
 
 
-@intrinsic
+@_intrinsic
 def total(_: Any, lanes: Any) -> Any:
     """The sum of the lanes, by halves, and so in the same order on every processor."""
 

@@ -87,7 +87,8 @@ def _sharp_angles(points: np.ndarray, edges: np.ndarray) -> int:
 
 def _efficiency(network: HighwayNetwork, km: np.ndarray) -> float:
     n, edges, by_air = network.n_cities, network.edges, network.geometry.distance
-    if arcs := contract(*graphs.adjacency(n, edges), edges, km):
+    start, neighbors = graphs.adjacency(n, edges)
+    if arcs := contract(start, neighbors, edges, km):
         total = _air_over_road(by_air, np.argsort(arcs.rank), arcs.first, arcs.top, arcs.length)
     else:
         from scipy.sparse import csr_array
