@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.airlines.measurements import airport_table, layer_table
+from lib.airlines.measurements import hub_layers
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Refusal, number
 from lib.core.labels import vocabulary
@@ -36,6 +36,8 @@ vocabulary(  # Table 4
         "layers_scale": "Layers per airport: scale",
     }
 )
+
+_COUNTS = pd.Index(["airports", "routes", "layers"], name="count")
 
 
 class ShiftedExponential(NamedTuple):
@@ -67,16 +69,22 @@ class ShiftedExponential(NamedTuple):
         excess = np.asarray(x, dtype=float) - self.shift
         return -np.expm1(-np.maximum(excess, 0) / self.scale) if self.scale else 1.0 * (excess >= 0)
 
+    def ks_distance(self, values: np.ndarray) -> float:
+        """The largest gap from a sample's cumulative distribution; NaN if the scale is 0."""
+        gaps = self.cdf(np.sort(values)) - np.arange(len(values)) / len(values)
+        return max(gaps.max(), 1 / len(values) - gaps.min()) if self.scale else np.nan
+
 
 def fitted_counts(air: Multiplex) -> dict[str, np.ndarray]:
     """The counts that Table 3 fits: ``airports`` and ``routes`` per layer, and ``layers`` per
     airport that is no hub (per airport, if all are hubs)."""
-    layers, airports = layer_table(air), airport_table(air)
-    others = airports[airports["hub_layers"] == 0]
+    copies = air.copies()
+    layers = np.bincount(copies.airport, minlength=air.n_airports)
+    others = layers[(layers > 0) & (hub_layers(air, copies) == 0)]
     return {
-        "airports": layers["airports"].to_numpy(),
-        "routes": layers["routes"].to_numpy(),
-        "layers": (others if len(others) else airports)["layers"].to_numpy(),
+        "airports": np.bincount(copies.layer),
+        "routes": np.bincount(air.edges[:, 0]),
+        "layers": others if len(others) else layers[layers > 0],
     }
 
 
@@ -88,25 +96,29 @@ def fit_distributions(air: Multiplex) -> pd.DataFrame:
     in advance: fitting makes it too kind, and ties among small counts too harsh. The test is
     undefined where all counts are equal.
     """
-    from scipy import stats
+    return _tested(fitted_counts(air))
 
-    rows = {}
-    for name, values in fitted_counts(air).items():
-        law = ShiftedExponential.fit(values)
-        distance, p = stats.ks_1samp(values, law.cdf) if law.scale else (np.nan, np.nan)
-        rows[name] = {"n": len(values), **law._asdict(), "ks_distance": distance, "p_value": p}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("count")
+
+def _tested(counts: dict[str, np.ndarray]) -> pd.DataFrame:
+    from scipy.stats import kstwo
+
+    laws = [ShiftedExponential.fit(values) for values in counts.values()]
+    n = np.array([len(values) for values in counts.values()])
+    distance = np.array([*map(ShiftedExponential.ks_distance, laws, counts.values())])
+    shift, scale = np.array(laws).T
+    columns = {"n": n, "shift": shift, "scale": scale, "ks_distance": distance}
+    return pd.DataFrame(columns | {"p_value": kstwo.sf(distance, n)}, _COUNTS.view(), copy=False)
 
 
 def table_3_recipe(air: Multiplex, *counts: str, **free: Range) -> Recipe:
     """The paper's inputs (Table 4): the shift and scale that Table 3 fits to some ``counts``."""
-    tests = fit_distributions(air)
+    values = fitted_counts(air)
     parameters = {
-        f"{name}_{part}": float(tests.loc[name, part])
+        f"{name}_{part}": value
         for name in counts
-        for part in ShiftedExponential._fields
+        for part, value in ShiftedExponential.fit(values[name])._asdict().items()
     }
-    return Recipe(parameters, tests=tests, free=free)
+    return Recipe(parameters, tests=_tested(values), free=free)
 
 
 def routes_ranges(air: Multiplex) -> dict[str, Range]:

@@ -1,8 +1,9 @@
 """OpenFlights' routes of 2014: the whole world, twelve regions, and the airlines' names."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from lib.airlines.multiplex import Multiplex
@@ -79,11 +80,8 @@ def open_region(name: str) -> Multiplex:
     )
     codes = airports.loc[inside & ~airports["country"].isin(region.without), "airport"]
 
-    def among(routes: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
-        return routes[routes["source"].isin(codes) & routes["target"].isin(codes)]
-
-    placed = among(world, airports["airport"])
-    home = among(placed, codes)
+    placed = world[world["placed"]]
+    home = placed[_within(placed, codes)]
     flown = home[home["codeshare"] == ""]
     sizes = Multiplex.from_routes(flown).routes["layer"].value_counts()
     kept = flown[flown["layer"].isin(sizes.index[sizes >= LEAST_ROUTES])]
@@ -100,21 +98,30 @@ def open_region(name: str) -> Multiplex:
 def airline_names() -> pd.Series:
     """Names by code. Codes are reused, so the join goes by the number that each route gives."""
     needed_by = "The list of airlines' names"
-    listed = _table("airlines.dat", {0: "number", 1: "name"}, needed_by)
-    flying = _table("routes.dat", _ROUTE_COLUMNS, needed_by).drop_duplicates("layer")
+    listed = _table(downloads.checked("airlines.dat", needed_by), {0: "number", 1: "name"})
+    flying = _tables(needed_by)[0].drop_duplicates("layer")
     return flying.merge(listed, on="number").set_index("layer")["name"]
 
 
-def _table(file: str, columns: dict[int, str], needed_by: str) -> pd.DataFrame:
-    path, names = downloads.checked(file, needed_by), list(columns.values())
+def _table(path: Path, columns: dict[int, str]) -> pd.DataFrame:
+    names = list(columns.values())
     return pd.read_csv(path, usecols=list(columns), names=names, dtype=str, na_filter=False)
 
 
-def _tables(network: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    routes = _table("routes.dat", _ROUTE_COLUMNS, network)
-    return routes, _table("airports.dat", _AIRPORT_COLUMNS, network)
+def _tables(needed_by: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return _parsed(*(downloads.checked(file, needed_by) for file in FILES))
+
+
+@lru_cache(maxsize=1)  # the files are checked by hash before each call, so they cannot differ
+def _parsed(routes_file: Path, airports_file: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    routes, airports = _table(routes_file, _ROUTE_COLUMNS), _table(airports_file, _AIRPORT_COLUMNS)
+    return routes.assign(placed=_within(routes, airports["airport"])), airports
+
+
+def _within(routes: pd.DataFrame, codes: pd.Series) -> pd.Series:
+    return routes["source"].isin(codes) & routes["target"].isin(codes)
 
 
 def _served(airports: pd.DataFrame, routes: pd.DataFrame) -> pd.DataFrame:
-    codes = np.union1d(routes["source"], routes["target"])
+    codes = pd.concat([routes["source"], routes["target"]]).unique()
     return airports.loc[airports["airport"].isin(codes), _FACTS]

@@ -4,7 +4,6 @@
 """
 
 import hashlib
-import heapq
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +14,8 @@ from scipy.special import logsumexp
 
 from lib.core import earth
 from lib.core.arguments import number
-from lib.core.compiling import kernel
+from lib.core.compiling import helper, kernel
+from lib.core.heaps import offer
 
 MAX_PAIRS = 100_000_000
 """Every pair of places within a layer is weighed, so there may be no more than this in all."""
@@ -111,16 +111,20 @@ def _classes(points: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarr
     rows = int(2 * np.log(mass.max()) / _MASS_STEP) + 2
     columns = int(np.log(np.pi * earth.RADIUS_KM / LEAST_KM) / _KM_STEP) + 2
     sums = np.zeros((3, rows, columns))
-    _add_up(points, mass, *sums)
+    _add_up(points, mass, np.log(mass) / _MASS_STEP, *sums)
     pairs, masses, km = sums[:, sums[0] > 0]
     return pairs, masses / pairs, km / pairs
 
 
 @kernel
 def _add_up(
-    points: np.ndarray, mass: np.ndarray, pairs: np.ndarray, masses: np.ndarray, km: np.ndarray
+    points: np.ndarray,
+    mass: np.ndarray,
+    steps: np.ndarray,
+    pairs: np.ndarray,
+    masses: np.ndarray,
+    km: np.ndarray,
 ) -> None:
-    steps = np.log(mass) / _MASS_STEP
     for u in range(len(points)):
         for v in range(u):
             length = _km(points, u, v)
@@ -139,23 +143,23 @@ def _draw(
     Luck that is too poor to displace the weakest pair so far serves again, less what it was
     short by, as an exponential has no memory (Efraimidis and Spirakis 2006).
     """
-    best = [(0.0, 0, 0)] * m
+    n, scores, best, room = len(points), np.zeros(m), np.empty(m, np.int64), m
     luck = rng.standard_exponential()
     for u in range(len(points)):
         for v in range(u):
-            weight, weakest = mass[u] * mass[v] * _km(points, u, v) ** -power, best[0][0]
+            weight, weakest = mass[u] * mass[v] * _km(points, u, v) ** -power, scores[0]
             if weight > luck * weakest:
-                heapq.heapreplace(best, (weight / luck, u, v))
+                room = offer(scores, best, room, weight / luck, u * n + v)
                 luck = rng.standard_exponential()
             else:
                 luck -= weight / weakest
     pairs = np.empty((m, 2), np.int64)
-    for row, (_, u, v) in enumerate(best):
-        pairs[row, 0], pairs[row, 1] = u, v
+    for row in range(m):
+        pairs[row, 0], pairs[row, 1] = best[row] // n, best[row] % n
     return pairs
 
 
-@kernel(inline="always")
+@helper
 def _km(points: np.ndarray, u: int, v: int) -> float:
     squared = 0.0
     for axis in range(3):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.core.compiling import kernel
+from lib.core.heaps import highest
 from lib.core.sampling import below
 
 ROUNDS = 8
@@ -33,7 +34,7 @@ class _Stubs(NamedTuple):
 @kernel
 def rewired(links: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
     """New rows (layer, u, v) with the same degrees in each layer. Rows come sorted by layer."""
-    new, scratch, first = links.copy(), np.zeros(n, np.int64), 0
+    new, scratch, first = np.empty((len(links), 3), np.int64), np.zeros(n, np.int64), 0
     for last in range(1, len(links) + 1):
         if last == len(links) or links[last, 0] != links[first, 0]:
             nodes, stubs = _cut(links[first:last], scratch)
@@ -41,6 +42,7 @@ def rewired(links: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
             for u in range(len(nodes)):
                 for stub in range(stubs.start[u], stubs.start[u + 1]):
                     if u < stubs.far[stub]:
+                        new[first, 0] = links[first, 0]
                         new[first, 1], new[first, 2] = nodes[u], nodes[stubs.far[stub]]
                         first += 1
     return new
@@ -49,18 +51,22 @@ def rewired(links: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
 @kernel
 def _cut(links: np.ndarray, scratch: np.ndarray) -> tuple[np.ndarray, _Stubs]:
     """One layer's nodes, the busiest first, and its stubs. ``scratch`` is all 0, and is left so."""
-    nodes, n, degree = np.empty(2 * len(links), np.int64), 0, scratch
+    met, n, degree = np.empty(2 * len(links), np.int64), 0, scratch
     for link in range(len(links)):
-        for node in (links[link, 1], links[link, 2]):
-            nodes[n] = node
+        for end in range(1, 3):
+            node = met[n] = links[link, end]
             n += degree[node] == 0
             degree[node] += 1
-    nodes = nodes[np.argsort(-degree[nodes[:n]], kind="mergesort")]
-    start, number = np.zeros(n + 1, np.uint32), scratch
-    for u, node in enumerate(nodes):
-        start[u + 1], number[node] = start[u] + degree[node], u
-    mate, far = np.empty(start[n], np.uint32), np.empty(start[n], np.uint32)
-    free = start.copy()
+    standing = np.empty(n)
+    for u in range(n):
+        standing[u] = degree[met[u]] - u / n  # of two equally busy, the one met first
+    nodes, number = highest(standing, n), scratch
+    start, free = np.empty(n + 1, np.uint32), np.empty(n, np.uint32)
+    start[0] = 0
+    for u in range(n):
+        node = nodes[u] = met[nodes[u]]
+        free[u], start[u + 1], number[node] = start[u], start[u] + degree[node], u
+    mate, far = np.empty(2 * len(links), np.uint32), np.empty(2 * len(links), np.uint32)
     for link in range(len(links)):
         u, v = number[links[link, 1]], number[links[link, 2]]
         mate[free[u]], mate[free[v]], far[free[u]], far[free[v]] = free[v], free[u], v, u
@@ -74,30 +80,31 @@ def _cut(links: np.ndarray, scratch: np.ndarray) -> tuple[np.ndarray, _Stubs]:
 @kernel
 def _trade(stubs: _Stubs, rounds: int, rng: np.random.Generator) -> None:
     start, mate, far = stubs
-    n = len(start) - 1
-    pool, offered = np.empty(2 * n, np.uint32), np.full(n, -1)
+    n, one = len(start) - 1, np.uint64(1)  # unsigned places need no check for counting from the end
+    pool, offered = np.empty(2 * n + 1, np.uint32), np.zeros(n, np.int64)
+    middle = np.uint64(n)
     for turn in range(rounds):
         for step in range(1, n):
             other, trade = below(step, rng), turn * n + step
             busy, quiet = (n - 1 - step, n - 1 - other) if turn % 2 else (other, step)
 
-            # Pool the quiet node's stubs, then the busy one's, except to each other or to both.
-            for stub in range(start[busy], start[busy + 1]):
+            # Pool their stubs, except those to each other or to a neighbour of both: the quiet
+            # node's before the middle, and the busy one's from there on.
+            low, high, first, last = start[quiet], start[quiet + 1], middle, middle
+            for stub in range(np.uint64(low), np.uint64(high)):
                 offered[far[stub]] = trade
-            offered[busy], share = trade, 0
-            for stub in range(start[quiet], start[quiet + 1]):
-                pool[share] = stub
-                share += offered[far[stub]] != trade
-                offered[far[stub]] = -1
-            if share == 0:
-                continue
-            offered[quiet], size = -1, share
-            for stub in range(start[busy], start[busy + 1]):
-                pool[size] = stub
-                size += offered[far[stub]] == trade
+            offered[quiet] = trade
+            for stub in range(np.uint64(start[busy]), np.uint64(start[busy + 1])):
+                pool[last] = stub
+                last += np.uint64(offered[far[stub]] != trade)
+                offered[far[stub]] = 0
+            offered[busy] = 0
+            for back in range(np.uint64(high - low)):
+                stub = pool[first - one] = high - one - back
+                first -= np.uint64(offered[far[stub]] == trade)
 
-            for k in range(share):  # the quiet node draws its share
-                s, t = pool[k], pool[k + below(size - k, rng)]
+            for k in range(first, middle):  # the quiet node draws its share
+                s, t = pool[k], pool[k + np.uint64(below(np.int64(last - k), rng))]
                 p, q = mate[s], mate[t]
                 mate[s], mate[t], mate[p], mate[q] = q, p, t, s
                 far[s], far[t], far[p], far[q] = far[t], far[s], far[q], far[p]

@@ -32,7 +32,7 @@ class Growing(NamedTuple):
 def layer_turns(chances: np.ndarray, n: int, m: int, rng: np.random.Generator) -> np.ndarray:
     """The layer of each route, drawn by ``chances``, such that none is empty or overfull."""
     routes = rng.multinomial(m, chances / chances.sum())
-    routes = confined(routes, m, np.ones_like(routes), np.full_like(routes, pairs_among(n)))
+    routes = confined(routes, m, 1, pairs_among(n))
     return shuffled(np.repeat(np.arange(len(routes)), routes), rng)
 
 

@@ -80,7 +80,7 @@ def gravity_model(
     mass = _log_normal(n, mass_spread) * rng.lognormal(0, loyalty, (layers, n))
     share = _log_normal(layers, airline_spread)
     routes = np.rint(m * share / share.sum()).astype(np.int64)
-    routes = confined(routes, m, np.ones(layers, np.int64), np.full(layers, pairs_among(n)))
+    routes = confined(routes, m, 1, pairs_among(n))
     sources = rng.permutation(np.where(np.arange(m) < n, np.arange(m), -1))
     edges = _draw(mass, nearness, routes, sources, rng.random((m, 2)))
     xy[renumber(edges, n, rng)] = xy.copy()
@@ -105,20 +105,22 @@ def _draw(
     edges, taken = np.empty((len(sources), 3), np.int64), np.empty(len(sources))
     pull, weights = np.empty(n), np.empty(n)  # of all an airport's open routes; of each one
     for layer in range(len(routes)):
+        own = mass[layer]
         for i in range(n):
-            pull[i] = _pull(mass[layer], nearness, i)
+            pull[i] = _pull(own, nearness, i)
         for _ in range(routes[layer]):
             i = sources[row]
             if i < 0 or pull[i] == 0:
                 i = pick(pull, luck[row, 0] * total(pull))
-            np.multiply(mass[layer], nearness[i], weights)
+            for j in range(n):
+                weights[j] = own[j] * nearness[i, j]
             j = pick(weights, luck[row, 1] * total(weights))
-            edges[row], taken[row] = (layer, i, j), nearness[i, j]
+            edges[row, 0], edges[row, 1], edges[row, 2], taken[row] = layer, i, j, nearness[i, j]
             nearness[i, j] = nearness[j, i] = 0.0
-            pull[i], pull[j] = _pull(mass[layer], nearness, i), _pull(mass[layer], nearness, j)
+            pull[i], pull[j] = _pull(own, nearness, i), _pull(own, nearness, j)
             row += 1
         for flown in range(row - routes[layer], row):  # open them again for the next airline
-            _, i, j = edges[flown]
+            i, j = edges[flown, 1], edges[flown, 2]
             nearness[i, j] = nearness[j, i] = taken[flown]
     return edges
 

@@ -1,4 +1,4 @@
-"""The compiled steps of the market model. Airports and airlines are numbered from the largest.
+"""The inner steps of the market model. Airports and airlines are numbered from the largest.
 
 Points are (x, y, z) in units of the reach, and ``size`` holds logarithms. A draw by weight without
 replacement divides each weight by its *luck*, an exponential random number, and keeps the largest.
@@ -8,6 +8,7 @@ import numpy as np
 
 from lib.airlines.models.market_rule import RULE
 from lib.core.compiling import helper, kernel
+from lib.core.heaps import highest, offer
 from lib.core.sampling import pick
 
 
@@ -20,13 +21,22 @@ def nearness(points: np.ndarray, i: int, j: int) -> float:
     return 1 / (1 + squared)
 
 
-@kernel
-def best(scores: np.ndarray, k: int) -> np.ndarray:
-    """The positions of the ``k`` highest scores."""
-    return np.argpartition(-scores, k - 1)[:k]
+@helper
+def _sum(values: np.ndarray) -> float:
+    whole = 0.0
+    for value in values:
+        whole += value
+    return whole
 
 
 @kernel
+def _luck(count: int, rng: np.random.Generator) -> np.ndarray:
+    luck = np.empty(count)
+    for k in range(count):
+        luck[k] = rng.standard_exponential()
+    return luck
+
+
 def outback(
     points: np.ndarray, places: np.ndarray, takers: np.ndarray, n_remote: int, luck: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -40,13 +50,19 @@ def outback(
         if not len(waiting):
             break
         heart[airline] = waiting[int(luck[airline] * len(waiting))]
-        near = np.array([nearness(points, heart[airline], i) for i in waiting])
         taken = min(places[airline] - 1, len(waiting))  # one place is for its home
-        for k in best(near, taken):
-            first[waiting[k]] = airline
+        first[waiting[highest(_nearness_of(points, heart[airline], waiting), taken)]] = airline
         regional[airline] = taken / (places[airline] - 1)
         waiting = waiting[first[waiting] < 0]
     return first, regional, heart
+
+
+@kernel
+def _nearness_of(points: np.ndarray, i: int, others: np.ndarray) -> np.ndarray:
+    near = np.empty(len(others))
+    for k in range(len(others)):
+        near[k] = nearness(points, i, others[k])
+    return near
 
 
 @kernel
@@ -62,24 +78,26 @@ def homes(
 ) -> np.ndarray:
     """Each airline's home, among the airports that ``size`` lists. ``shares`` are of all routes."""
     home, based = np.zeros(len(shares), np.int64), np.zeros(len(size))
-    appeal = np.exp(RULE.size_power * size)
+    appeal, weights = np.empty(len(size)), np.empty(len(size))
+    for i in range(len(size)):
+        appeal[i] = np.exp(RULE.size_power * size[i])
     for airline in range(len(shares)):
         if partner[airline]:
             home[airline] = home[airline - 1]
         else:
-            local, weights = regional[airline], appeal.copy()
+            local = regional[airline]
             for i in range(len(size)):
+                weights[i] = appeal[i]
                 if based[i]:
                     weights[i] *= np.exp((1 - local) * centralization * based[i])
                 if local:
                     gateway = nearness(points, heart[airline], i) ** RULE.local_power
                     weights[i] *= gateway if local == 1 else gateway**local
-            home[airline] = pick(weights, luck[airline] * weights.sum())
+            home[airline] = pick(weights, luck[airline] * _sum(weights))
         based[home[airline]] += shares[airline]
     return home
 
 
-@kernel
 def deal(
     points: np.ndarray,
     first: np.ndarray,
@@ -93,19 +111,38 @@ def deal(
     The smallest go first, most likely to a large trunk airline nearby, while there is room.
     """
     free, waiting = places - 1, first < 0
-    for airline in first[first >= 0]:
-        free[airline] -= 1
-    for airport in home:
-        waiting[airport] = False
-    appeal, weights = places * RULE.last_resort**regional, np.empty(len(places))
-    for airport in np.flatnonzero(waiting)[: free.sum()][::-1]:
-        for airline in range(len(places)):
+    free -= np.bincount(first[~waiting], minlength=len(free))
+    waiting[home] = False
+    appeal = places * RULE.last_resort**regional
+    _deal(points, first, home, free, appeal, waiting.nonzero()[0][: free.sum()], luck)
+
+
+@kernel
+def _deal(
+    points: np.ndarray,
+    first: np.ndarray,
+    home: np.ndarray,
+    free: np.ndarray,
+    appeal: np.ndarray,
+    waiting: np.ndarray,
+    luck: np.ndarray,
+) -> None:
+    weights = np.empty(len(free))
+    for turn in range(len(waiting) - 1, -1, -1):
+        airport = waiting[turn]
+        for airline in range(len(free)):
             weights[airline] = 0.0
             if free[airline]:
                 near = nearness(points, home[airline], airport)
                 weights[airline] = appeal[airline] * near**RULE.local_power
-        first[airport] = pick(weights, luck[airport] * weights.sum())
+        first[airport] = pick(weights, luck[airport] * _sum(weights))
         free[first[airport]] -= 1
+
+
+@helper
+def _pair(n: int, u: int, v: int) -> int:
+    """How many pairs among ``n`` come before (u, v), where u < v."""
+    return u * (2 * n - u - 1) // 2 + v - u - 1
 
 
 @kernel
@@ -124,38 +161,46 @@ def choose_routes(
     senior, with -1 for an airport that is not on this list.
     """
     n, trunk = len(points), 1 - regional
-    rank = np.arange(1.0, n + 1)
     hubs = breadth * (RULE.hub_floor + RULE.hub_slope * (n_routes - n + 1) / n)
-    pull = -trunk * ((rank - 1 / 2) / hubs) ** 2 - regional * np.log(rank)
     power = trunk * RULE.trunk_power + regional * RULE.regional_power
-
     needed = RULE.base_margin * n_routes // n
     most = min(n - 1, max(needed, RULE.most_bases))
-    bases = min(most, max(needed, np.sum(pull > pull[0] - RULE.hopeless)))
-    above = np.arange(n)
-    starts = above * (2 * n - above - 1) // 2  # pair (u, v) is at starts[u] + v - u - 1
     # As many draws whatever the parameters, so that a search sees one seed change smoothly.
-    score = rng.standard_exponential(starts[most])[: starts[bases]]
-    for one, other in favored:
-        u, v = min(one, other), max(one, other)
-        if 0 <= u < bases:
-            score[starts[u] + v - u - 1] *= np.exp(-RULE.loyalty)
+    luck = _luck(_pair(n, most, most + 1), rng)
+    for k in range(len(favored)):
+        u, v = min(favored[k, 0], favored[k, 1]), max(favored[k, 0], favored[k, 1])
+        if 0 <= u < most:
+            luck[_pair(n, u, v)] *= np.exp(-RULE.loyalty)
 
-    lifeline = np.arange(-1, n - 1)  # each airport's best route up the list
-    for u in range(bases):
+    # Each airport keeps its best route up the list, its lifeline. The others compete for the spare
+    # places, in a heap whose front is the first that is left out.
+    lifeline, held = np.empty(n, np.int64), np.empty(n)
+    room = n_routes - (n - 1) + 1
+    scores, spare = np.empty(room), np.empty(room, np.int64)
+    scores[0] = -np.inf
+    for u in range(most):
+        pull = -trunk * ((u + 1 / 2) / hubs) ** 2 - regional * np.log(u + 1)
+        if u >= needed and pull <= -trunk * (1 / 2 / hubs) ** 2 - RULE.hopeless:
+            break
+        row = _pair(n, u, u + 1) - (u + 1)
         for v in range(u + 1, n):
-            pair = starts[u] + v - u - 1
-            worth = pull[u] + trunk * appeal[v] + power * np.log(nearness(points, u, v))
-            score[pair] = worth - np.log(score[pair])
-            if score[pair] > score[lifeline[v]]:
-                lifeline[v] = pair
-    for v in range(1, n):
-        score[lifeline[v]] = np.inf
+            worth, chance = pull + trunk * appeal[v], luck[row + v]
+            # Most pairs are too far behind for their luck, even at no distance: exp(x) > x³ / 2.
+            if u and chance * (min(held[v], scores[0]) - worth) ** 3 > 2:
+                continue
+            score, route = (
+                worth + power * np.log(nearness(points, u, v)) - np.log(chance),
+                u * n + v,
+            )
+            if u == 0 or score > held[v]:
+                score, route, held[v], lifeline[v] = held[v], lifeline[v], score, route
+            if u:
+                room = offer(scores, spare, room, score, route)
 
     routes = np.empty((n_routes, 2), np.int64)
-    for row, pair in enumerate(best(score, n_routes)):
-        u = np.searchsorted(starts, pair + 1) - 1
-        routes[row, 0], routes[row, 1] = u, pair - starts[u] + u + 1
+    for k in range(n_routes):
+        route = lifeline[k + 1] if k < n - 1 else spare[k - (n - 1) + 1]
+        routes[k, 0], routes[k, 1] = route // n, route % n
     return routes
 
 
@@ -173,52 +218,60 @@ def grow(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Let each airline in turn choose its airports, list them and fly. Gives (layer, u, v)."""
-    n, weight = len(points), np.exp(size)
-    for airport in home:
-        weight[airport] = RULE.home_bonus * np.exp(size[airport])
-    edges, done = np.empty((budgets.sum(), 3), np.int64), 0
-    load, wish = np.zeros(n), np.zeros(n)
-    place, listed = np.full(n, -1), np.arange(0)  # of the airline before
+    n, m, done = len(points), 0, 0
+    weight, load, wish = np.empty(n), np.zeros(n), np.empty(n)
+    place = np.empty(n, np.int64)  # in the list of the airline before
+    for i in range(n):
+        weight[i], place[i] = np.exp(size[i]), -1
     for airline in range(len(places)):
-        luck, more_luck = rng.standard_exponential(n), rng.standard_exponential(n)
+        weight[home[airline]] = RULE.home_bonus * np.exp(size[home[airline]])
+        m += budgets[airline]
+    edges = np.empty((m, 3), np.int64)
+    for airline in range(len(places)):
+        luck, more_luck = _luck(n, rng), _luck(n, rng)
         for i in range(n):
             wish[i] = weight[i] * nearness(points, home[airline], i) / luck[i]
             if partner[airline] and place[i] >= 0:
                 wish[i] *= np.exp(RULE.loyalty)
             if first[i] == airline or i == home[airline]:
                 wish[i] = np.inf
-        chosen = best(wish, places[airline])
+        chosen = highest(wish, places[airline])
 
-        standing, appeal = np.empty(len(chosen)), np.empty(len(chosen))
-        for k, i in enumerate(chosen):
-            crowd = np.log(1 + load[i])
-            appeal[k] = RULE.size_power * size[i] - crowd
+        standing = np.empty(len(chosen))
+        for k in range(len(chosen)):
+            i = chosen[k]
             standing[k] = (1 - regional[airline]) * RULE.size_power * size[i] - np.log(more_luck[i])
             if i == home[airline]:
                 standing[k] = np.inf
             elif partner[airline]:
-                standing[k] -= RULE.loyalty * np.log(
-                    1 + (place[i] if place[i] >= 0 else len(listed))
-                )
+                rank = place[i] if place[i] >= 0 else places[airline - 1]
+                standing[k] -= RULE.loyalty * np.log(1 + rank)
             else:
-                standing[k] -= crowd
-        order = np.argsort(-standing)
-        listed, appeal = chosen[order], appeal[order]
-        place[:] = -1
-        for rank, airport in enumerate(listed):
-            place[airport] = rank
+                standing[k] -= np.log(1 + load[i])
+        listed = highest(standing, len(chosen))
+        for i in range(n):
+            place[i] = -1
+        where, appeal = np.empty((len(chosen), 3)), np.empty(len(chosen))
+        for rank in range(len(chosen)):
+            i = listed[rank] = chosen[listed[rank]]
+            place[i], appeal[rank] = rank, RULE.size_power * size[i] - np.log(1 + load[i])
+            for axis in range(3):
+                where[rank, axis] = points[i, axis]
 
         favored = np.empty((budgets[airline - 1] if partner[airline] else 0, 2), np.int64)
-        for k, (_, u, v) in enumerate(edges[done - len(favored) : done]):
-            favored[k, 0], favored[k, 1] = place[u], place[v]
+        for k in range(len(favored)):
+            favored[k, 0], favored[k, 1] = (
+                place[edges[done - 1 - k, 1]],
+                place[edges[done - 1 - k, 2]],
+            )
         routes = choose_routes(
-            points[listed], appeal, budgets[airline], breadth, regional[airline], favored, rng
+            where, appeal, budgets[airline], breadth, regional[airline], favored, rng
         )
-        for base, spoke in routes:
-            u, v = listed[base], listed[spoke]
+        for k in range(len(routes)):
+            u, v = listed[routes[k, 0]], listed[routes[k, 1]]
             edges[done, 0], edges[done, 1], edges[done, 2] = airline, u, v
-            load[u] += n / len(edges)
-            load[v] += n / len(edges)
+            load[u] += n / m
+            load[v] += n / m
             done += 1
     return edges
 
@@ -231,10 +284,16 @@ def unequal_shares(
 
     The slope, ``least`` or more, is the one that gives ``base`` plus the shares this ``sd``.
     """
-    low, high, shares = least, RULE.most_slope, np.zeros(len(trend))
+    n, low, high, shares = len(trend), least, RULE.most_slope, np.empty(len(trend))
     for _ in range(RULE.halvings):
         slope = (low + high) / 2
-        shares = np.exp(slope * trend + noise)
-        shares *= total / shares.sum()
-        low, high = (slope, high) if np.std(base + shares) < sd else (low, slope)
+        for k in range(n):
+            shares[k] = np.exp(slope * trend[k] + noise[k])
+        factor, whole, squares = total / _sum(shares), 0.0, 0.0
+        for k in range(n):
+            shares[k] *= factor
+            whole += base[k] + shares[k]
+        for k in range(n):
+            squares += (base[k] + shares[k] - whole / n) ** 2
+        low, high = (slope, high) if np.sqrt(squares / n) < sd else (low, slope)
     return shares

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.airlines.models import market_kernels as kernels
 from lib.airlines.models.market_rule import RULE
-from lib.airlines.models.sizes import confined
+from lib.airlines.models.sizes import confined, increments
 from lib.core.arguments import number
 
 MAX_CHOICES = 200_000_000
@@ -48,7 +48,7 @@ def routes(
 
     # Partners are evenly spaced. Each shares the home and the style of the airline it follows.
     marks = np.floor(rng.random() + given.partner_share * np.arange(layers))
-    partner = np.diff(marks, prepend=0) > 0
+    partner = increments(marks) > 0
     leader = np.maximum.accumulate(np.where(partner, 0, np.arange(layers)))
     evenly = (rng.permutation(layers) + rng.random(layers)) / layers
     style = math.sqrt(12) * (evenly - 0.5)  # mean 0, variance 1
@@ -81,7 +81,7 @@ def _places(
     zeros, offset = np.zeros(layers), rng.random()
     while True:
         shares = kernels.unequal_shares(total, trend, zeros, zeros, spread * total / layers, 0.0)
-        places = confined(_whole(shares, offset), total, np.full(layers, 2), np.full(layers, n))
+        places = confined(_whole(shares, offset), total, 2, n)
         if (places * (places - 1) // 2).sum() >= m:  # true at the latest when total is most
             return -np.sort(-places)
         total = min(math.ceil(RULE.widening * total), most)
@@ -103,4 +103,4 @@ def _budgets(
 
 def _whole(shares: np.ndarray, offset: float) -> np.ndarray:
     """Shares rounded up or down, with the same total."""
-    return np.diff(np.floor(np.cumsum(shares) + offset).astype(np.int64), prepend=0)
+    return increments(np.floor(shares.cumsum() + offset).astype(np.int64))

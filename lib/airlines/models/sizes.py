@@ -30,16 +30,25 @@ def pairs_among(n: int) -> int:
     return n * (n - 1) // 2
 
 
+def increments(running_total: np.ndarray) -> np.ndarray:
+    """The inverse of ``cumsum``, several times quicker than ``np.diff`` on a short array."""
+    steps = running_total.copy()
+    steps[1:] -= running_total[:-1]
+    return steps
+
+
 def share_out(amount: int, room: np.ndarray) -> np.ndarray:
     """Whole numbers in proportion to ``room`` that add up to ``amount``, or fill all the room."""
     total = int(room.sum())
-    return np.diff(np.cumsum(room) * min(amount, total) // max(total, 1), prepend=0)
+    return increments(room.cumsum() * min(amount, total) // max(total, 1))
 
 
-def confined(routes: np.ndarray, total: int, least: np.ndarray, most: np.ndarray) -> np.ndarray:
+def confined(
+    routes: np.ndarray, total: int, least: np.ndarray | int, most: np.ndarray | int
+) -> np.ndarray:
     """Layers' route counts kept between ``least`` and ``most``, then brought to ``total``."""
     most = np.minimum(most, total)
-    routes = np.clip(routes, least, most)
+    routes = np.minimum(np.maximum(routes, least), most)
     surplus = int(routes.sum()) - total
     if surplus > 0:
         return routes - share_out(surplus, routes - least)
