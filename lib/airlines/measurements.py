@@ -157,7 +157,7 @@ def layer_table(air: Multiplex) -> pd.DataFrame:
         "hubs": np.bincount(copies.layer[_hubs(copies)], minlength=air.n_layers),
     }
     index = pd.Index(air.layers, name="layer")
-    return pd.DataFrame({name: columns[name] for name in LAYER_COLUMNS}, index)
+    return pd.DataFrame({name: columns[name] for name in LAYER_COLUMNS}, index, copy=False)
 
 
 def airport_table(air: Multiplex) -> pd.DataFrame:
@@ -182,7 +182,7 @@ def airport_table(air: Multiplex) -> pd.DataFrame:
     }
     served = degree > 0
     rows = {name: column[served] for name, column in columns.items()}
-    return pd.DataFrame(rows, air.airports.index[served])
+    return pd.DataFrame(rows, air.ids[served], copy=False)
 
 
 def hub_layers(air: Multiplex, copies: Copies) -> np.ndarray:

@@ -109,7 +109,7 @@ class Multiplex:
         self._layers = identifiers.numerals(self._edges[-1, 0] + 1) if names is None else names
         self._weights = None
         if weights is not None:
-            order = np.argsort(_keys(np.asarray(edges, dtype=np.int64), len(self._ids)))
+            order = np.argsort(views.route_keys(edges))
             self._weights = checked_weights(weights, len(order))[order]
         self._xy = None if xy is None else np.array(xy)
         if self._xy is not None and self._xy.shape != (len(self._ids), 2):
@@ -167,10 +167,10 @@ class Multiplex:
             ]
         )
         proper = edges[:, 1] != edges[:, 2]
-        keys = _keys(edges, len(ids))[proper]
+        keys = views.route_keys(edges)[proper]
         given = checked_weights(frame["weight"], len(frame))[proper] if "weight" in frame else None
         distinct, weights = merged(keys, given)
-        edges = _from_keys(distinct, len(ids))
+        edges = views.from_keys(distinct)
         flown, edges[:, 0] = np.unique(edges[:, 0], return_inverse=True)
         fates = {"read": len(frame), "kept": 0, **(accounting or {})} | {"kept": len(edges)}
         for fate, rows in (
@@ -233,7 +233,12 @@ class Multiplex:
         table = pd.DataFrame(index=self._ids) if self._table is None else self._table.copy()
         if self._xy is not None:
             table = table.assign(x=self._xy[:, 0], y=self._xy[:, 1])
-        return table.set_axis(self._ids.copy("airport", deep=True))
+        return table.set_axis(self.ids)
+
+    @property
+    def ids(self) -> pd.Index:
+        """The airports' identifiers: the index of :attr:`airports`."""
+        return self._ids.copy("airport", deep=True)
 
     @property
     def places(self) -> pd.DataFrame:
@@ -317,10 +322,16 @@ class Multiplex:
         return np.bincount(self._edges[:, 1:].ravel(), minlength=self.n_airports)
 
     @property
+    def points(self) -> np.ndarray:
+        """Each airport as a row (x, y, z) on the unit sphere; NaN where its position is unknown."""
+        if self._table is None or not self.located:
+            return np.full((self.n_airports, 3), np.nan)
+        return earth.unit_vectors(self._table["lon"].to_numpy(), self._table["lat"].to_numpy())
+
+    @property
     def lengths(self) -> np.ndarray:
         """The length of each route in km; NaN where the position of an end is unknown."""
-        lon, lat = self.airports.reindex(columns=["lon", "lat"]).to_numpy().T
-        points = earth.unit_vectors(lon, lat)
+        points = self.points
         return earth.km_between(points[self._edges[:, 1]], points[self._edges[:, 2]])
 
     def with_edges(self, edges: ArrayLike) -> Multiplex:
@@ -477,9 +488,9 @@ class Multiplex:
             return False
         layer = self._layers.get_indexer(other._layers)[other._edges[:, 0]]
         ends = self._ids.get_indexer(other._ids)[other._edges[:, 1:]]
-        keys = _keys(np.column_stack([layer, ends]), self.n_airports)
+        keys = views.route_keys(np.column_stack([layer, ends]))
         keys, weights = merged(keys, other._weights)
-        same = np.array_equal(keys, _keys(self._edges, self.n_airports))
+        same = np.array_equal(keys, views.route_keys(self._edges))
         return same and same_weights(self._weights, weights)
 
     def __hash__(self) -> int:
@@ -507,18 +518,6 @@ def within_limits(*, n_airports: int = 0, n_routes: int = 0, n_layers: int = 0) 
             )
 
 
-def _keys(edges: np.ndarray, n: int) -> np.ndarray:
-    """One integer for each route, the same whichever way round it is written."""
-    layer, source, target = edges.T
-    return (layer * n + np.minimum(source, target)) * n + np.maximum(source, target)
-
-
-def _from_keys(keys: np.ndarray, n: int) -> np.ndarray:
-    rest = keys // n
-    layer = rest // n
-    return np.column_stack([layer, rest - layer * n, keys - rest * n])
-
-
 def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray:
     rows = np.asarray(edges)
     if rows.size == 0:
@@ -530,9 +529,10 @@ def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray
         )
     rows = rows.astype(np.int64, copy=False)
     layer, source, target = rows.T
-    n_layers = int(layer.max()) + 1 if n_layers is None else n_layers
+    last = int(layer.max())
+    n_layers = last + 1 if n_layers is None else n_layers
     within_limits(n_routes=len(rows), n_layers=n_layers)
-    if rows.min() < 0 or max(source.max(), target.max()) >= n or layer.max() >= n_layers:
+    if rows.min() < 0 or max(source.max(), target.max()) >= n or last >= n_layers:
         row = np.argwhere((rows < 0) | (rows >= (n_layers, n, n)))[0, 0]
         raise ValueError(
             f"edges, row {row}: {rows[row].tolist()} is out of range. "
@@ -544,12 +544,12 @@ def _checked_edges(edges: ArrayLike, n: int, n_layers: int | None) -> np.ndarray
     if not (flown := np.bincount(layer, minlength=n_layers)).all():
         empty = flown.argmin()
         raise ValueError(f"Layer {empty} has no routes. Give it one, or leave the layer out.")
-    keys = _keys(rows, n)
+    keys = views.route_keys(rows)
     ordered = np.sort(keys)
     if (repeats := ordered[1:] == ordered[:-1]).any():
         row, repeat = np.flatnonzero(keys == ordered[repeats.argmax()])[:2]
         raise ValueError(f"edges, row {repeat}: repeats row {row}. List each route once, one way.")
-    return _from_keys(ordered, n)
+    return views.from_keys(ordered)
 
 
 def _checked_routes(frame: pd.DataFrame) -> pd.DataFrame:

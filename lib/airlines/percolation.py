@@ -41,6 +41,7 @@ CURVES = tuple(_CURVES)
 """The largest component of the multiplex, and its mean, least and greatest over the layers."""
 
 _COLUMNS = pd.Index(["removed", *CURVES])
+_BY_STRATEGY = pd.MultiIndex.from_product([STRATEGIES, CURVES], names=["strategy", "curve"])
 _GRID = np.linspace(0, 1, 201)
 
 
@@ -99,7 +100,7 @@ def removal_order(air: Multiplex, strategy: str, *, seed: Seed = None) -> pd.Ind
     ================ =========================================================================
     """
     order = _ranking(air, _checked(air).copies(), strategy, generator(seed))
-    return air.airports.index[order] if strategy.startswith("site") else air.routes.iloc[order]
+    return air.ids[order] if strategy.startswith("site") else air.routes.iloc[order]
 
 
 def resilience(air: Multiplex, *, seed: Seed = None) -> pd.DataFrame:
@@ -116,7 +117,7 @@ def resilience(air: Multiplex, *, seed: Seed = None) -> pd.DataFrame:
     return pd.DataFrame(
         np.transpose(columns),
         index=pd.Index(_GRID, name="removed"),
-        columns=pd.MultiIndex.from_product([STRATEGIES, CURVES], names=["strategy", "curve"]),
+        columns=_BY_STRATEGY.copy(),
     )
 
 
@@ -236,7 +237,7 @@ def _own(air: Multiplex, order: Iterable[Any] | pd.DataFrame) -> Removal:
     if not entries:
         return True, np.ones(air.n_airports, dtype=np.int64), 0
     names = [identifiers.text(column) for column in zip(*entries, strict=True)]
-    airports, n = air.airports.index, air.n_airports
+    airports, n = air.ids, air.n_airports
     ends = np.array([_positions(airports, column, "airport") for column in names[-2:]])
     sites = len(names) == 1
     if sites:

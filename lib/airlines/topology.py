@@ -93,7 +93,7 @@ def cosine_similarity(air: Multiplex, *, most: int = 1000) -> pd.DataFrame:
     order = order[np.linspace(0, len(order) - 1, min(len(order), count("most", most)), dtype=int)]
     rows = csr_array((np.ones(len(neighbors)), neighbors, start))[order]
     cosine = (rows @ rows.T).toarray() / np.sqrt(np.outer(degree[order], degree[order]))
-    names = air.airports.index[order]
+    names = air.ids[order]
     return pd.DataFrame(cosine, index=names, columns=names)
 
 

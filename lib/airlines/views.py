@@ -1,4 +1,4 @@
-"""A multiplex as a plain graph, in two ways: its layers side by side, or merged into one.
+"""Views of a multiplex's routes: as keys to sort, as layers side by side, and as one graph.
 
 ``edges`` are sorted rows (layer, lower airport, higher airport) among ``n`` airports.
 """
@@ -6,10 +6,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lib.core.compiling import kernel
 
-_SHIFT = 32  # a key holds two numbers, one in each half of its bits
+_SHIFT = 20  # a key holds up to three numbers, each in so many bits
 _LOW = (1 << _SHIFT) - 1
 
 
@@ -29,6 +30,30 @@ class Copies(NamedTuple):
         # Without the view, NumPy does not know a kernel's integers as its own, and is slow.
         np.maximum.at(largest, self.airport, self.degree.view(np.int64))
         return largest
+
+
+def route_keys(routes: ArrayLike) -> np.ndarray:
+    """One integer for each route, in any order, and the same whichever way round it is written."""
+    return _route_keys(np.array(routes, np.int64, order="C"))
+
+
+@kernel
+def _route_keys(routes: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(routes), np.int64)
+    for row in range(len(routes)):
+        layer, u, v = routes[row, 0], routes[row, 1], routes[row, 2]
+        keys[row] = (((layer << _SHIFT) | min(u, v)) << _SHIFT) | max(u, v)
+    return keys
+
+
+@kernel
+def from_keys(keys: np.ndarray) -> np.ndarray:
+    """The routes that have these ``route_keys``."""
+    edges = np.empty((len(keys), 3), np.int64)
+    for row in range(len(keys)):
+        rest = keys[row] >> _SHIFT
+        edges[row, 0], edges[row, 1], edges[row, 2] = rest >> _SHIFT, rest & _LOW, keys[row] & _LOW
+    return edges
 
 
 def side_by_side(edges: np.ndarray, n: int) -> Copies:

@@ -51,7 +51,7 @@ def rewired(links: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
 @kernel
 def _cut(links: np.ndarray, scratch: np.ndarray) -> tuple[np.ndarray, _Stubs]:
     """One layer's nodes, the busiest first, and its stubs. ``scratch`` is all 0, and is left so."""
-    met, n, degree = np.empty(2 * len(links), np.int64), 0, scratch
+    met, n, degree = np.empty(2 * len(links), np.int64), np.int64(0), scratch
     for link in range(len(links)):
         for end in range(1, 3):
             node = met[n] = links[link, end]
@@ -80,31 +80,30 @@ def _cut(links: np.ndarray, scratch: np.ndarray) -> tuple[np.ndarray, _Stubs]:
 @kernel
 def _trade(stubs: _Stubs, rounds: int, rng: np.random.Generator) -> None:
     start, mate, far = stubs
-    n, one = len(start) - 1, np.uint64(1)  # unsigned places need no check for counting from the end
-    pool, offered = np.empty(2 * n + 1, np.uint32), np.zeros(n, np.int64)
-    middle = np.uint64(n)
+    n = len(start) - 1
+    pool, offered = np.empty(2 * n, np.uint32), np.zeros(n, np.int64)
     for turn in range(rounds):
         for step in range(1, n):
             other, trade = below(step, rng), turn * n + step
             busy, quiet = (n - 1 - step, n - 1 - other) if turn % 2 else (other, step)
 
-            # Pool their stubs, except those to each other or to a neighbour of both: the quiet
-            # node's before the middle, and the busy one's from there on.
-            low, high, first, last = start[quiet], start[quiet + 1], middle, middle
-            for stub in range(np.uint64(low), np.uint64(high)):
+            # Pool the quiet node's stubs, then the busy one's, except to each other or to both.
+            for stub in range(start[busy], start[busy + 1]):
                 offered[far[stub]] = trade
-            offered[quiet] = trade
-            for stub in range(np.uint64(start[busy]), np.uint64(start[busy + 1])):
-                pool[last] = stub
-                last += np.uint64(offered[far[stub]] != trade)
+            offered[busy], share = trade, 0
+            for stub in range(start[quiet], start[quiet + 1]):
+                pool[share] = stub
+                share += offered[far[stub]] != trade
                 offered[far[stub]] = 0
-            offered[busy] = 0
-            for back in range(np.uint64(high - low)):
-                stub = pool[first - one] = high - one - back
-                first -= np.uint64(offered[far[stub]] == trade)
+            if share == 0:
+                continue
+            offered[quiet], size = 0, share
+            for stub in range(start[busy], start[busy + 1]):
+                pool[size] = stub
+                size += offered[far[stub]] == trade
 
-            for k in range(first, middle):  # the quiet node draws its share
-                s, t = pool[k], pool[k + np.uint64(below(np.int64(last - k), rng))]
+            for k in range(share):  # the quiet node draws its share
+                s, t = pool[k], pool[k + below(size - k, rng)]
                 p, q = mate[s], mate[t]
                 mate[s], mate[t], mate[p], mate[q] = q, p, t, s
                 far[s], far[t], far[p], far[q] = far[t], far[s], far[q], far[p]

@@ -2,15 +2,16 @@
 
 import heapq
 import math
+from itertools import pairwise
 
 import numpy as np
 
 from lib.airlines.distributions import ShiftedExponential, routes_ranges, table_3_recipe
 from lib.airlines.measurements import layer_table
 from lib.airlines.models import angel_layers as steps
-from lib.airlines.models.angel_kernels import choose_layers
+from lib.airlines.models.angel_kernels import choose_layers, link_hubs
 from lib.airlines.models.angel_layers import Layer, Watcher
-from lib.airlines.models.sizes import checked_sizes, confined, pairs_among, share_out
+from lib.airlines.models.sizes import checked_sizes, confined, increments, pairs_among, share_out
 from lib.airlines.multiplex import Multiplex
 from lib.core.arguments import Seed, generator, number
 from lib.inference.records import Range, Recipe, record
@@ -175,9 +176,9 @@ def _members(
     counts = np.clip(wishes, 1, n_layers).astype(np.int64)
     counts -= share_out(max(counts.sum() - n_layers - m, 0), counts - 1)  # m must pay for the trees
     chosen = choose_layers(counts, appeal, rng)
-    airports = np.repeat(rng.permutation(n), counts)[np.argsort(chosen, kind="stable")]
+    airports = np.repeat(rng.permutation(n), counts)[_grouped(chosen)]
     sizes = np.bincount(chosen, minlength=n_layers)
-    members = np.split(airports, np.cumsum(sizes)[:-1])
+    members = [airports[low:high] for low, high in pairwise([0, *sizes.cumsum().tolist()])]
 
     for small in np.repeat(np.arange(n_layers), np.maximum(2 - sizes, 0)):
         large = sizes.argmax()
@@ -221,7 +222,7 @@ def _budgets(
     shares[len(sizes) - len(sizes) // 10 :] *= 1.5
     by_size = np.argsort(sizes, kind="stable")
     budgets = np.empty_like(sizes)
-    budgets[by_size] = np.sort(np.diff(np.rint(np.cumsum(shares) * m / shares.sum()), prepend=0))
+    budgets[by_size] = np.sort(increments(np.rint(np.cumsum(shares) * m / shares.sum())))
 
     trees, largest = sizes - 1, by_size[-3:]
     budgets = np.maximum(budgets, trees)
@@ -239,20 +240,18 @@ def _build(layers: list[Layer], n_direct: int, where: np.ndarray, rng: np.random
     for layer in spoked:
         steps.find_hubs(layer, rng)
     if spoked and len(layers) > 1:
-        partners = _hub_subnetwork(spoked, len(layers), rng)
-        for layer in spoked:
-            _link_hubs(layer, partners, where)
+        _link_hubs(spoked, _hub_subnetwork(spoked, len(layers), rng), where)
     for layer in spoked:
         steps.finish_hub_and_spoke(layer, rng)
 
 
-def _hub_subnetwork(
-    spoked: list[Layer], n_layers: int, rng: np.random.Generator
-) -> dict[int, list[int]]:
-    """Each hub's partners in a configuration model whose degrees are uniform."""
+def _hub_subnetwork(spoked: list[Layer], n_layers: int, rng: np.random.Generator) -> np.ndarray:
+    """The links' ends, two by two, in a configuration model of the hubs with uniform degrees."""
     busiest: dict[int, int] = {}
     for layer in spoked:
-        own = zip(layer.airports[layer.hubs].tolist(), layer.degree[layer.hubs], strict=True)
+        own = zip(
+            layer.airports[layer.hubs].tolist(), layer.degree[layer.hubs].tolist(), strict=True
+        )
         for hub, degree in own:
             busiest[hub] = max(degree, busiest.get(hub, 0))
     hubs = sorted(busiest, key=busiest.__getitem__)
@@ -260,38 +259,28 @@ def _hub_subnetwork(
     # With hundreds of layers, that would draw more links than there are routes to spend.
     top = min(top, 4 * sum(layer.budget for layer in spoked) // len(hubs))
     stubs = rng.permutation(np.repeat(hubs, np.sort(rng.integers(1, max(top, 2), len(hubs)))))
-    partners: dict[int, list[int]] = {hub: [] for hub in hubs}
-    for u, v in zip(stubs[::2].tolist(), stubs[1::2].tolist(), strict=False):
-        if u != v:
-            partners[u].append(v)
-            partners[v].append(u)
-    return partners
+    return stubs[: len(stubs) // 2 * 2]
 
 
-def _link_hubs(layer: Layer, partners: dict[int, list[int]], where: np.ndarray) -> None:
-    """Use up the links from this layer's hubs to other hubs that it does not serve yet."""
-    served = set(layer.airports.tolist())
-    newcomers: list[int] = []
-    links: list[tuple[int, int]] = []
-    room = layer.unspent
-    for own in layer.hubs.tolist():
-        hub = int(layer.airports[own])
-        for partner in partners[hub].copy():
-            if partner not in served and len(links) < room:
-                partners[hub].remove(partner)
-                partners[partner].remove(hub)
-                links.append((own, len(served)))
-                served.add(partner)
-                newcomers.append(partner)
-    if links:
+def _link_hubs(spoked: list[Layer], ends: np.ndarray, where: np.ndarray) -> None:
+    """Each layer in turn takes the links from its hubs to other hubs that it does not serve yet."""
+    start = np.bincount(ends + 1, minlength=len(where) + 1).cumsum()
+    by_hub = _grouped(ends)
+    for layer in spoked:
+        newcomers, links = link_hubs(ends, start, by_hub, layer.airports, layer.hubs, layer.unspent)
         layer.airports = np.concatenate([layer.airports, newcomers])
         layer.where = where[layer.airports]
-        layer.add(np.array(links))
-    layer.done("hubs linked")
+        layer.add(links)
+        layer.done("hubs linked")
+
+
+def _grouped(numbers: np.ndarray) -> np.ndarray:
+    """A stable ``argsort``, which NumPy does far quicker once no two numbers are equal."""
+    return (numbers * len(numbers) + np.arange(len(numbers))).argsort()
 
 
 def _multiplex(layers: list[Layer], where: np.ndarray) -> Multiplex:
-    ends = np.concatenate([layer.airports[layer.links] for layer in layers])
+    ends = np.concatenate([layer.airports.take(layer.links) for layer in layers])
     numbers = np.repeat(np.arange(len(layers)), [len(layer.links) for layer in layers])
     xy = np.column_stack([where.real, where.imag]).astype(np.int64)
     return Multiplex(np.column_stack([numbers, ends]), len(where), name="angel", xy=xy)

@@ -48,7 +48,7 @@ class Layer:
     @property
     def degree(self) -> np.ndarray:
         """The number of links at each airport."""
-        return np.bincount(self.links.ravel(), minlength=self.size)
+        return np.bincount(self.links.ravel(), minlength=len(self.airports))
 
     @property
     def unspent(self) -> int:
@@ -73,8 +73,9 @@ def plant_tree(layer: Layer) -> None:
     layer.done("spanning tree")
     layer.links = kernels.sweep(layer.links, layer.size, 2)
     layer.done("chains contracted")
-    inner = (layer.degree[layer.links] > 1).all(axis=1)
-    layer.links[inner] = kernels.sweep(layer.links[inner], layer.size, 2)
+    busy = layer.degree.take(layer.links) > 1
+    inner = (busy[:, 0] & busy[:, 1]).nonzero()[0]
+    layer.links[inner] = kernels.sweep(layer.links.take(inner, axis=0), layer.size, 2)
     layer.done("trunk contracted")
 
 
@@ -104,18 +105,22 @@ def finish_hub_and_spoke(layer: Layer, rng: np.random.Generator) -> None:
     is_other[layer.hubs] = False
     if len(layer.hubs) >= 2:
         _rehome(layer, layer.hubs)
-        ends = layer.degree[layer.links]
+        ends = layer.degree.take(layer.links)
         s_metric = (ends[:, 0] @ ends[:, 1]) / len(ends) ** 2
         wanted = min(int(max(1 - s_metric, 0.1) * layer.budget), layer.unspent)
-        spokes = _missing(layer, layer.hubs[:, None], is_other.nonzero()[0])
-        layer.add(spokes[_lengths(layer, spokes, rng).argsort()[:wanted]])
+        others = is_other.nonzero()[0]
+        every = layer.hubs.repeat(len(others)), np.concatenate([others] * len(layer.hubs))
+        spokes = kernels.missing(layer.links, layer.size, *every)
+        layer.add(spokes.take(_lengths(layer, spokes, rng).argsort()[:wanted], axis=0))
         layer.done("spokes added")
     if layer.unspent:
         busy = is_other & (layer.degree > 1)
         if np.count_nonzero(busy) > 10:
             _fill(layer, busy, rng)
         _fill(layer, is_other, rng)
-        _fill(layer, np.ones_like(is_other), rng)  # only if every pair of non-hubs is taken
+        _fill(
+            layer, np.ones(layer.size, dtype=bool), rng
+        )  # only if every pair of non-hubs is taken
         _rehome(layer, is_hub(layer.degree, layer.budget).nonzero()[0])
     layer.done("budget spent")
 
@@ -123,7 +128,7 @@ def finish_hub_and_spoke(layer: Layer, rng: np.random.Generator) -> None:
 def finish_point_to_point(layer: Layer, rng: np.random.Generator) -> None:
     """Spend a random share of the budget on routes of middling length, the rest by degree."""
     if layer.unspent > 10:
-        pairs = _missing(layer, *_candidates(layer, rng))
+        pairs = kernels.missing(layer.links, layer.size, *_candidates(layer, rng))
         lengths = _lengths(layer, pairs, rng)
         order = lengths.argsort()
         wanted = min(int(rng.integers(1, layer.unspent + 1)), len(pairs))
@@ -155,33 +160,24 @@ def _spanning_tree(where: np.ndarray) -> np.ndarray:
 
 def _rehome(layer: Layer, hubs: np.ndarray) -> None:
     if len(hubs) >= 2:
-        layer.links = kernels.rehome(layer.links, layer.where, layer.degree, hubs)
+        kernels.rehome(layer.links, layer.where, hubs)
 
 
 def _fill(layer: Layer, among: np.ndarray, rng: np.random.Generator) -> None:
     if layer.unspent:
         chosen = among.nonzero()[0]
-        layer.add(kernels.pairs_by_degree(layer.links, layer.degree, chosen, layer.unspent, rng))
+        layer.add(kernels.pairs_by_degree(layer.links, layer.size, chosen, layer.unspent, rng))
 
 
 def _candidates(layer: Layer, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """All pairs of airports; in a large and sparse layer, about six random pairs for each route."""
     enough = max(6 * layer.budget, 50_000)
     if pairs_among(layer.size) <= enough:
-        first, second = np.triu_indices(layer.size, 1)
-        return first, second
+        each = np.arange(layer.size)
+        return np.divmod(np.flatnonzero(each[:, None] < each), layer.size)
     keys = np.sort(rng.integers(layer.size**2, size=2 * enough))
     first, second = np.divmod(keys[np.diff(keys, prepend=-1) > 0], layer.size)
     return first[first < second], second[first < second]
-
-
-def _missing(layer: Layer, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Those of the pairs (first, second), which broadcast, that the layer does not link."""
-    u, v = layer.links.T
-    linked = np.sort(np.concatenate([u * layer.size + v, v * layer.size + u]))
-    keys = (first * layer.size + second).ravel()
-    keys = keys[linked.take(linked.searchsorted(keys), mode="clip") != keys]
-    return np.column_stack(np.divmod(keys, layer.size))
 
 
 def _lengths(layer: Layer, pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:

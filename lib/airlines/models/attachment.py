@@ -33,7 +33,7 @@ def layer_turns(chances: np.ndarray, n: int, m: int, rng: np.random.Generator) -
     """The layer of each route, drawn by ``chances``, such that none is empty or overfull."""
     routes = rng.multinomial(m, chances / chances.sum())
     routes = confined(routes, m, 1, pairs_among(n))
-    return shuffled(np.repeat(np.arange(len(routes)), routes), rng)
+    return shuffled(np.arange(len(routes)).repeat(routes), rng)
 
 
 def finished(
@@ -48,13 +48,11 @@ def finished(
 
 
 @kernel
-def growing(n: int, m: int, most_joins: np.ndarray) -> Growing:
-    """An empty multiplex with room for ``m`` routes, and for so many joins in each layer."""
-    room = np.minimum(most_joins, n)
-    visits = no_visits(n, len(room), room.sum())
-    return Growing(
-        n, np.empty((m, 3), np.int64), no_routes(n, len(room), m), empty_urns(room), visits
-    )
+def growing(n: int, m: int, room: np.ndarray) -> Growing:
+    """An empty multiplex with room for ``m`` routes, and for so many airports in each layer."""
+    members = empty_urns(room)
+    visits = no_visits(n, len(room), len(members.balls))
+    return Growing(n, np.empty((m, 3), np.int64), no_routes(n, len(room), m), members, visits)
 
 
 @helper

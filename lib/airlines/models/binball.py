@@ -86,7 +86,9 @@ def binball(
     # One card for each layer first, so that none is empty; airports repeat only if they must.
     dealt_to = np.concatenate([np.arange(layers), rng.integers(layers, size=max(n - layers, 0))])
     dealt = np.resize(rng.permutation(n), len(dealt_to))
-    routes = _grow(n, turns, dealt, dealt_to, weight, appeal, rng)
+    n_ends = 2 * np.bincount(turns)
+    room = np.minimum(np.bincount(dealt_to) + n_ends, n)
+    routes = _grow(n, turns, n_ends, room, dealt, dealt_to, weight, appeal, rng)
     return finished(routes, n, "binball", watch, rng)
 
 
@@ -94,14 +96,15 @@ def binball(
 def _grow(
     n: int,
     turns: np.ndarray,
+    n_ends: np.ndarray,
+    room: np.ndarray,
     dealt: np.ndarray,
     dealt_to: np.ndarray,
     weight: float,
     appeal: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    n_ends = 2 * np.bincount(turns)
-    air = growing(n, len(turns), np.bincount(dealt_to) + n_ends)
+    air = growing(n, len(turns), room)
     for card in range(len(dealt)):
         join(air, dealt_to[card], dealt[card])
     _add_routes(air, turns, empty_urns(n_ends), barabasi_albert_ends(n, rng), weight, appeal, rng)

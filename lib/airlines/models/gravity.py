@@ -82,7 +82,7 @@ def gravity_model(
     routes = np.rint(m * share / share.sum()).astype(np.int64)
     routes = confined(routes, m, 1, pairs_among(n))
     sources = rng.permutation(np.where(np.arange(m) < n, np.arange(m), -1))
-    edges = _draw(mass, nearness, routes, sources, rng.random((m, 2)))
+    edges = _draw(mass, nearness, mass * (mass @ nearness), routes, sources, rng.random((m, 2)))
     xy[renumber(edges, n, rng)] = xy.copy()
     return Multiplex(edges, n, name="gravity_model", xy=xy)
 
@@ -96,25 +96,27 @@ def _log_normal(count: int, spread: float) -> np.ndarray:
 def _draw(
     mass: np.ndarray,
     nearness: np.ndarray,
+    pulls: np.ndarray,
     routes: np.ndarray,
     sources: np.ndarray,
     luck: np.ndarray,
 ) -> np.ndarray:
-    """Rows (layer, airport, airport). A route's source is drawn where ``sources`` has -1."""
+    """Rows (layer, airport, airport). A route's source is drawn where ``sources`` has -1.
+
+    ``pulls`` holds, for each layer, the weight of all an airport's open routes together.
+    """
     n, row = len(nearness), 0
     edges, taken = np.empty((len(sources), 3), np.int64), np.empty(len(sources))
-    pull, weights = np.empty(n), np.empty(n)  # of all an airport's open routes; of each one
+    weights = np.empty(n)
     for layer in range(len(routes)):
-        own = mass[layer]
-        for i in range(n):
-            pull[i] = _pull(own, nearness, i)
+        own, pull = mass[layer], pulls[layer]
         for _ in range(routes[layer]):
             i = sources[row]
             if i < 0 or pull[i] == 0:
                 i = pick(pull, luck[row, 0] * total(pull))
             for j in range(n):
                 weights[j] = own[j] * nearness[i, j]
-            j = pick(weights, luck[row, 1] * total(weights))
+            j = pick(weights, luck[row, 1] * (pull[i] / own[i]))
             edges[row, 0], edges[row, 1], edges[row, 2], taken[row] = layer, i, j, nearness[i, j]
             nearness[i, j] = nearness[j, i] = 0.0
             pull[i], pull[j] = _pull(own, nearness, i), _pull(own, nearness, j)
@@ -125,7 +127,7 @@ def _draw(
     return edges
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"}, _nrt=False)
 def _pull(mass: np.ndarray, nearness: np.ndarray, i: int) -> float:
     others = 0.0
     for j in range(len(mass)):

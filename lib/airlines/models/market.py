@@ -77,17 +77,7 @@ def market(
     <Multiplex 'market': 417 airports, 3,588 routes, 37 layers>
     """
     n, m, layers = checked_sizes(n_airports, n_routes, n_layers)
-    setting = Setting(
-        coverage,
-        airport_spread,
-        route_spread,
-        steepness,
-        hub_breadth,
-        remote_share,
-        partner_share,
-        variety,
-        centralization,
-    )
+    setting = Setting.among(locals())
     rng = generator(seed)
     xy = rng.random((n, 2))
     edges = routes(np.column_stack([xy / RULE.reach, np.zeros(n)]), m, layers, setting, rng)

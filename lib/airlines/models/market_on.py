@@ -48,25 +48,15 @@ def market_on(
     """
     if not isinstance(network, Multiplex):
         raise ValueError("market_on takes a Multiplex. To grow one from its sizes, use market.")
-    setting = Setting(
-        coverage,
-        airport_spread,
-        route_spread,
-        steepness,
-        hub_breadth,
-        remote_share,
-        partner_share,
-        variety,
-        centralization,
-    )
+    setting = Setting.among(locals())
     rng, degrees = generator(seed), network.degrees
     order = np.lexsort((rng.random(len(degrees)), -degrees))[: np.count_nonzero(degrees)]
-    lon, lat = network.airports.reindex(columns=["lon", "lat"]).to_numpy()[order].T
-    km, unplaced = earth.RADIUS_KM * earth.unit_vectors(lon, lat), np.isnan(lon)
+    km = earth.RADIUS_KM * network.points[order]
+    unplaced = np.isnan(km[:, 0])
     if unplaced.mean() > MOST_UNPLACED:
         raise Refusal(
             f"market_on needs positions, and {unplaced.sum():,} of the {len(order):,} served "
-            f"airports have none, such as {network.airports.index[order[unplaced][0]]!r}. "
+            f"airports have none, such as {network.ids[order[unplaced][0]]!r}. "
             "Give them lon and lat, or use market, which makes up its own map."
         )
     km[unplaced] = rng.choice(km[~unplaced], unplaced.sum())

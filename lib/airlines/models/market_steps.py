@@ -1,7 +1,8 @@
 """The market model's steps in order, on any map."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Setting(NamedTuple):
     partner_share: float = 0.2
     variety: float = 0.6
     centralization: float = 2.0
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
+        """The nine, picked by name from a model's arguments."""
+        return cls(*[arguments[name] for name in cls._fields])
 
 
 USUAL = Setting()

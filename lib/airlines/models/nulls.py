@@ -3,7 +3,6 @@
 import numpy as np
 
 from lib.airlines.multiplex import Multiplex
-from lib.core import earth
 from lib.core.arguments import Seed, generator
 from lib.core.gravity import redrawn
 from lib.core.rewiring import rewired
@@ -44,7 +43,7 @@ def gravity(network: Multiplex, *, power: float | None = None, seed: Seed = None
         An integer or a NumPy generator.
     """
     routes = _routes(network)
-    points = earth.unit_vectors(*network.airports.reindex(columns=["lon", "lat"]).to_numpy().T)
+    points = network.points
     known = np.isfinite(points[:, 0])[routes[:, 1:]].all(axis=1)
     if not known.any():
         raise ValueError("gravity needs positions: give the airports lon and lat, or use rewire.")

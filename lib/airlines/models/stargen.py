@@ -24,7 +24,7 @@ from lib.airlines.models.urns import (
     WeightedUrns,
     draw,
     draw_weighted,
-    empty_weighted_urns,
+    empty_urns,
     put_weighted,
 )
 from lib.airlines.multiplex import Multiplex
@@ -112,7 +112,9 @@ def stargen(
         chances = ShiftedExponential.checked("routes", routes_shift, routes_scale).draw(layers, rng)
     exponents = np.empty(layers)
     exponents[np.argsort(-chances, kind="stable")] = np.sort(rng.uniform(low, high, layers))
-    routes = _grow(n, layer_turns(chances, n, m, rng), exponents, appeal, crowd, rng)
+    turns = layer_turns(chances, n, m, rng)
+    n_ends = 2 * np.bincount(turns)
+    routes = _grow(n, turns, n_ends, np.minimum(n_ends, n), exponents, appeal, crowd, rng)
     return finished(routes, n, "stargen", watch, rng)
 
 
@@ -120,14 +122,16 @@ def stargen(
 def _grow(
     n: int,
     turns: np.ndarray,
+    n_ends: np.ndarray,
+    room: np.ndarray,
     exponents: np.ndarray,
     appeal: float,
     crowd: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    n_ends = 2 * np.bincount(turns)
-    air, served = growing(n, len(turns), n_ends), np.zeros(n, np.bool_)
-    _add_routes(air, turns, empty_weighted_urns(n_ends), served, exponents, appeal, crowd, rng)
+    air, served = growing(n, len(turns), room), np.zeros(n, np.int64)
+    ends = WeightedUrns(empty_urns(n_ends), np.empty(2 * len(turns)))
+    _add_routes(air, turns, ends, served, exponents, appeal, crowd, rng)
     return air.routes
 
 

@@ -35,14 +35,14 @@ class Visits(NamedTuple):
 def no_routes(n: int, layers: int, room: int) -> RouteSet:
     """An empty set with room for so many routes."""
     slots, direct = _size(room, layers * n * n)
-    return RouteSet(n, np.full(slots, -1), direct)
+    return RouteSet(n, np.zeros(slots, np.int64), direct)
 
 
 @kernel
 def no_visits(n: int, layers: int, room: int) -> Visits:
     """No visits yet, with room for so many different pairs of a layer and an airport."""
     slots, direct = _size(room, layers * n)
-    return Visits(n, np.full(slots, -1, np.int32), np.zeros(slots, np.int32), direct)
+    return Visits(n, np.zeros(slots, np.int64), np.zeros(slots, np.int64), direct)
 
 
 @helper
@@ -52,7 +52,7 @@ def add_route(routes: RouteSet, layer: int, u: int, v: int) -> bool:
         return False
     key = (layer * routes.n + min(u, v)) * routes.n + max(u, v)
     place = _slot(routes.keys, key, routes.direct)
-    new, routes.keys[place] = routes.keys[place] < 0, key
+    new, routes.keys[place] = routes.keys[place] == 0, key
     return new
 
 
@@ -68,7 +68,7 @@ def any_free_route(routes: RouteSet, layer: int, rng: np.random.Generator) -> tu
 @helper
 def visit(visits: Visits, layer: int, airport: int) -> int:
     """Count a visit, and return how many the airport has now paid to the layer."""
-    key = layer * visits.n + airport
+    key = layer * visits.n + airport + 1
     place = _slot(visits.keys, key, visits.direct)
     visits.keys[place] = key
     visits.times[place] += 1
@@ -79,16 +79,16 @@ def visit(visits: Visits, layer: int, airport: int) -> int:
 def _size(room: int, possible: int) -> tuple[int, bool]:
     """A table's number of slots, and whether each possible key has one of its own."""
     direct = possible <= 4 * room
-    return possible if direct else 2 * room + 1, direct
+    return possible + 1 if direct else 2 * room + 1, direct
 
 
 @helper
 def _slot(keys: np.ndarray, key: int, direct: bool) -> int:
-    """Where ``key`` is, or where it would go; -1 marks a free slot."""
+    """Where ``key`` is, or where it would go; 0 is no key, and marks a free slot."""
     if direct:
         return key
     scrambled = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
     place = np.int64((scrambled * np.uint64(len(keys))) >> np.uint64(32))
-    while keys[place] != key and keys[place] >= 0:
+    while keys[place] != key and keys[place] != 0:
         place = place + 1 if place + 1 < len(keys) else np.int64(0)
     return int(place)

@@ -26,13 +26,10 @@ class WeightedUrns(NamedTuple):
 @kernel
 def empty_urns(room: np.ndarray) -> Urns:
     """Urns with room for ``room[k]`` balls each."""
-    return Urns(np.empty(room.sum(), np.int32), np.cumsum(room) - room, np.zeros_like(room))
-
-
-@kernel
-def empty_weighted_urns(room: np.ndarray) -> WeightedUrns:
-    """The same, for balls of unequal weights."""
-    return WeightedUrns(empty_urns(room), np.empty(room.sum()))
+    start, balls = np.empty(len(room), np.int64), 0
+    for k in range(len(room)):
+        start[k], balls = balls, balls + room[k]
+    return Urns(np.empty(balls, np.int64), start, np.zeros(len(room), np.int64))
 
 
 @helper
