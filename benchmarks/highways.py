@@ -28,9 +28,10 @@ def towns(n: int, seed: int = 0) -> highways.HighwayNetwork:
 
 
 def streets(n: int, seed: int = 0, lat: float = 0.0) -> highways.HighwayNetwork:
-    """About n places in a made-up city of square blocks, 80 m a side. On the equator, paths tie.
+    """About n places in a made-up city of square blocks, 80 m a side.
 
-    One street in twenty is missing, and one in five has a place 5 m from each end.
+    One street in twenty is missing, and one in five has a place 5 m from each end. On the
+    equator, most paths tie with others, or all but tie.
     """
     rng, side = np.random.default_rng(seed), round((n / 1.76) ** 0.5)
     corner = np.arange(side * side).reshape(side, side)

@@ -60,6 +60,9 @@ def measure_cities(network: HighwayNetwork) -> pd.DataFrame:
     With R_d for the cities d hops away, ``concentric_degree`` counts the edges from R_2 to R_3,
     ``concentric_clustering`` is the density inside R_2, and ``concentric_divergence`` is the
     size of R_2 over the edges from R_1 to R_2. A ratio with a zero denominator is 0.
+
+    Paths share their pair if their lengths agree to about ten digits. On a perfect grid many
+    differ by just about that much, and betweenness then depends on the program that counts.
     """
     return pd.DataFrame(_per_city(network)[0].T, columns=list(_PER_CITY))
 
