@@ -11,6 +11,7 @@ import pandas as pd
 import shapefile
 import shapely
 
+from lib.core.land import MARGIN_DEGREES
 from lib.core.locations import DATA
 from lib.highways.controls import random_lines
 from lib.highways.datasets import FOLDER, SHIPPED, catalog
@@ -29,7 +30,6 @@ MISLISTED = {
 # Railways are kept if they serve over five sixths of the road network's largest cities.
 LARGEST, SERVED = 30, 26
 CONTIGUOUS_STATES = shapely.box(-126, 24, -66, 50)
-MARGIN_DEGREES = 0.1  # the outlines are coarser than the coast roads
 CITY_COLUMNS = {"name": "name", "longitude": "lon", "latitude": "lat", "population": "population"}
 
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 
-from lib.airlines.measurements import FITTING, JUDGING, measure
+from lib.airlines.measurements import FITTING, JUDGING, measure, values
 from lib.airlines.models.angel import angel
 from lib.airlines.models.binball import binball
 from lib.airlines.models.gravity import gravity_model
@@ -61,6 +61,7 @@ Multiplex.family = Family(
     nulls=NULLS,
     published=PUBLISHED,
     measure=measure,
+    values=values,
     fitting=FITTING,
     judging=JUDGING,
     correlations=("assortativity",),

@@ -4,7 +4,7 @@ import inspect
 from functools import partial
 
 from lib.highways.appearances import appearance
-from lib.highways.measurements import MEASUREMENTS, measure
+from lib.highways.measurements import MEASUREMENTS, measure, values
 from lib.highways.models.baselines import gabriel, gastner_newman, mst, rng
 from lib.highways.models.decay import decay_recipe
 from lib.highways.models.detour import detour
@@ -58,6 +58,7 @@ HighwayNetwork.family = Family(
     nulls=NULLS,
     published=("waxman", "gsf", "gpn"),
     measure=measure,
+    values=values,
     fitting=tuple(MEASUREMENTS),
     judging=tuple(MEASUREMENTS),
     correlations=("strength_assortativity",),

@@ -62,7 +62,7 @@ def compare(
     number("level", level, 0, 1)
     family, seed = family_of(network), whole_seed(seed)
     own = {} if measurements is None else measurements
-    real = Yardstick(family.measure, own)(network)
+    real = Yardstick(family, own)(network)
     search["replicas"] = search.pop("search_replicas", None)
     if search.get("fit_on") is not None:
         search["measurements"] = own

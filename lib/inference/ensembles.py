@@ -1,12 +1,14 @@
 """Growing many replicas on all cores, with results that do not depend on the workers."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
 import joblib
+from joblib.parallel import LokyBackend, get_active_backend
 
 from lib.core.arguments import Refusal, Seed, count, generator
 from lib.core.workers import follow
@@ -16,7 +18,10 @@ from lib.inference.records import Model
 T = TypeVar("T")
 Setting = Mapping[str, Any]
 
+START_UP = 2.0
+"""About the seconds that workers take to start. A process does so much work before it has any."""
 
+_worked_alone = 0.0
 _inside_a_task = ContextVar("inside_a_task", default=False)
 
 
@@ -50,11 +55,27 @@ def batched(function: Callable[[list[Any]], list[T]], jobs: list[Any]) -> list[T
     if _inside_a_task.get():
         return function(jobs)
     with cluster.context():
+        backend, n_jobs = get_active_backend()
+        done = _alone(function, jobs) if isinstance(backend, LokyBackend) and not n_jobs else []
+        jobs = jobs[len(done) :]
         n_batches = min(len(jobs), joblib.effective_n_jobs(_n_jobs()))
+    if not jobs:
+        return done
     results: list[Any] = [None] * len(jobs)
     for start, batch in enumerate(spread(function, (jobs[k::n_batches] for k in range(n_batches)))):
         results[start::n_batches] = batch
-    return results
+    return done + results
+
+
+def _alone(function: Callable[[list[Any]], list[T]], jobs: list[Any]) -> list[T]:
+    """The results of the first jobs, for as long as starting workers has not become worth it."""
+    global _worked_alone
+    done: list[T] = []
+    while len(done) < len(jobs) and _worked_alone < START_UP:
+        start = time.perf_counter()
+        done += _task(function, jobs[len(done) : len(done) + 1 + len(done) // 4])
+        _worked_alone += time.perf_counter() - start
+    return done
 
 
 def replica_seeds(seed: Seed, replicas: int) -> list[int]:
@@ -98,4 +119,4 @@ def _run(
 
 def _n_jobs() -> int:
     """All cores, unless joblib has been told otherwise."""
-    return joblib.parallel.get_active_backend()[1] or -1
+    return get_active_backend()[1] or -1

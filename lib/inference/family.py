@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from lib.inference.records import Model, Recipe, recorded
@@ -34,6 +35,8 @@ class Family:
     """Gives a model what it may see of a real network, leaving only its keywords and seed."""
     recipe: Callable[[Model, Any], Recipe] = recorded
     """Sets a model up for a real network; by default as the model's own record says."""
+    values: Callable[[Any], np.ndarray] | None = None
+    """``measure`` without the names, if that is quicker."""
     nulls: Mapping[str, Model] = field(default_factory=dict)
     """Null models, which may see the real links."""
     views: tuple[Callable[[Any], pd.Series], ...] = ()

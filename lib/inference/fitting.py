@@ -119,7 +119,7 @@ class Fit:
     @property
     def yardstick(self) -> Yardstick:
         """Measures a network by the family's measurements and the user's own."""
-        return Yardstick(self.network.family.measure, self.measurements)
+        return Yardstick(self.network.family, self.measurements)
 
     @property
     def _grow(self) -> Model:

@@ -130,7 +130,7 @@ def line_up(
 def _described(own: Statistics, job: tuple[Fit, list[int]]) -> pd.DataFrame:
     made, seeds = job
     family = made.network.family
-    views = [Yardstick(family.measure, own), *family.views]
+    views = [Yardstick(family, own), *family.views]
     suspects = [made.network, *map(made.sample, seeds)]
     return pd.concat([pd.DataFrame(map(view, suspects)) for view in views], axis=1)
 

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lib.inference.family import Family
+
 Statistic = Callable[[Any], float]
 """A function from a network to one number, which is NaN where it is undefined."""
 
@@ -18,7 +20,7 @@ Statistics = Mapping[str, Statistic]
 class Yardstick:
     """Measures a network by the family's ``measure``, and then by each of the user's ``own``."""
 
-    measure: Callable[[Any], pd.Series]
+    family: Family
     own: Statistics
 
     def __post_init__(self) -> None:
@@ -28,7 +30,7 @@ class Yardstick:
             )
 
     def __call__(self, network: Any) -> pd.Series:
-        found = self.measure(network)
+        found = self.family.measure(network)
         if taken := [name for name in self.own if name in found]:
             raise ValueError(f"{taken[0]!r} is measured already. Give yours another name.")
         own = {name: evaluate(name, statistic, network) for name, statistic in self.own.items()}
@@ -37,7 +39,8 @@ class Yardstick:
     def values(self, network: Any) -> np.ndarray:
         """The same without the names, which is quicker to make and to send from a worker."""
         own = [evaluate(name, statistic, network) for name, statistic in self.own.items()]
-        return np.append(self.measure(network).to_numpy(float), own)
+        found = (self.family.values or self.family.measure)(network)
+        return np.append(found, own) if own else np.asarray(found, float)
 
 
 def evaluate(name: str, statistic: Statistic, network: Any) -> float:

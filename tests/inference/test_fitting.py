@@ -1,3 +1,5 @@
+import os
+import time
 from functools import partial
 
 import joblib
@@ -6,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lib import airlines, highways, inference
-from lib.inference import Range
+from lib.inference import Range, ensembles
 
 ENGLAND = highways.load("england")
 
@@ -32,6 +34,21 @@ def test_results_do_not_depend_on_the_number_of_workers():
     alone = work()
     with joblib.parallel_config(n_jobs=3):
         pd.testing.assert_frame_equal(work().table, alone.table, check_exact=True)
+
+
+def test_small_work_starts_no_worker_and_the_rest_of_larger_work_goes_to_them(monkeypatch):
+    def slowly(jobs):
+        time.sleep(0.02 * len(jobs))
+        return [(job, os.getpid()) for job in jobs]
+
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
+    monkeypatch.setattr(ensembles, "_worked_alone", 0.0)
+    monkeypatch.setattr(ensembles, "START_UP", 1e9)
+    assert ensembles.batched(slowly, [0, 1, 2]) == [(job, os.getpid()) for job in range(3)]
+    monkeypatch.setattr(ensembles, "START_UP", ensembles._worked_alone + 0.01)
+    jobs, where = zip(*ensembles.batched(slowly, list(range(9))), strict=True)
+    assert jobs == tuple(range(9)) and where[0] == os.getpid()
+    assert (os.getpid() not in where[1:]) == (joblib.cpu_count() > 1)
 
 
 def test_an_ensemble_never_repeats_the_seeds_of_the_search():
