@@ -46,7 +46,7 @@ class Files:
         """Whether any has since come, gone or been written to, even if it was then put back."""
         return self._look() != self._stamps
 
-    def _look(self) -> dict[Path, tuple[int, ...]]:
+    def _look(self) -> dict[Path, tuple[int, int, int]]:
         stamps = {}
         for path in self._find():
             try:

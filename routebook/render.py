@@ -56,14 +56,15 @@ def render(
     """
     files = {
         source.relative_to(root / "book").as_posix(): source.read_bytes()
-        for source in (root / "book").rglob("*")
+        for source in (root / "book").rglob("[!.]*")
         if source.is_file() and source.suffix not in (".md", ".ipynb")
     }
     files["_config.yml"] = (root / "_config.yml").read_bytes()
     files["_toc.yml"] = yaml.safe_dump(toc).encode()
     home = f"https://github.com/{repository}/blob/HEAD/book"
     editions = Editions(pages, {page.name: f"{home}/{page.file}" for page in pages if repository})
-    texts, downloads, figures = {}, {}, {}
+    texts, downloads = {}, {}
+    figures: dict[str, bytes] = {}
     for page in pages:
         ran = executed / f"{page.name}.ipynb"
         if not (page.is_notebook and ran.is_file()):

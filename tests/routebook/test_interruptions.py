@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 
 from lib import airlines
 from lib.core import replacing
+from lib.core.locations import ROOT
+from tests.routebook.small_book import TOC, cell, chapter, write
 
 MAIN = "import sys; from routebook.cli import main; sys.exit(main())"
 
@@ -57,3 +60,19 @@ def test_of_two_runs_that_generate_one_file_only_one_does(tmp_path):
     (winner,) = (n for n, run in runs.items() if run.wait() == 0)
     assert airlines.read(out) == airlines.binball(winner, 6 * winner, 10, seed=1)
     assert replacing.names(tmp_path) == ["a.csv", "a_airports.csv"]
+
+
+def test_a_killed_build_keeps_the_pages_that_it_had_finished(tmp_path):
+    shutil.copy(ROOT / "_config.yml", tmp_path)
+    (tmp_path / "_toc.yml").write_text(TOC, encoding="utf-8")
+    write(tmp_path, "index", chapter("One", cell("import time\ntime.sleep(600)")))
+    write(tmp_path, "part/two", chapter("Two", cell("print('first', 'draft')")))
+    options = {"cwd": tmp_path, "env": os.environ | {"CI": ""}, "stderr": subprocess.PIPE}
+    with start("build", **options) as run:
+        finished = next(line for line in run.stderr if b"part/two" in line)
+        run.kill()
+    write(tmp_path, "index", chapter("One"))
+    with start("build", **options) as run:
+        said = run.stderr.read()
+    assert run.returncode == 0 and b"reused  part/two" in said and b"reused" not in finished
+    assert "first draft" in (tmp_path / "_build/html/part/two.html").read_text("utf-8")
