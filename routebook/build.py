@@ -1,12 +1,10 @@
 """``routebook build``: execute the chapters side by side, then render them."""
 
-import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from lib.core import replacing
@@ -18,6 +16,7 @@ from routebook.contents import Page
 from routebook.inputs import Inputs
 from routebook.render import LEDGER, render
 from routebook.running import execute_pages
+from routebook.typesetting import write
 
 PDF = "roads-and-routes.pdf"
 
@@ -72,9 +71,10 @@ def build(
 
         def save(page: Page, notebook: NotebookNode) -> None:
             notebook.metadata.update(place=pages.index(page), title=page.title, book=book)
-            with replacing.staged(executed) as stage:
-                (stage / page.name).parent.mkdir(parents=True, exist_ok=True)
-                nbformat.write(notebook, stage / f"{page.name}.ipynb")
+            name, content = f"{page.name}.ipynb", contents.as_text(notebook).encode()
+            if not (executed / name).is_file() or (executed / name).read_bytes() != content:
+                with replacing.staged(executed) as stage:
+                    write(stage / name, content)
 
         settings = {"size": size, "seed": count("seed", seed, least=0), "results": ".", **choices}
         execute_pages(
@@ -85,10 +85,8 @@ def build(
             found = ledger.findings(executed), ledger.unrun(executed)
             execute_pages(last, settings, save, cache, inputs, cwd=executed, found_there=found)
         print("Rendering", file=sys.stderr)
-        rendered = render(root, toc, pages, executed, out / "sphinx", cache, inputs, repository)
-        if pdf:
-            printing.print_book(rendered, pages, rendered / PDF)
         with replacing.staged(site, lambda _: replacing.names(site)) as stage:
-            for entry in rendered.iterdir():
-                shutil.move(entry, stage)
+            render(root, toc, pages, executed, out / "sphinx", stage, cache, inputs, repository)
+            if pdf:
+                printing.print_book(stage, pages, stage / PDF)
     return site

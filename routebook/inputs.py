@@ -101,7 +101,7 @@ class PageInputs:
         """Whether the code shows what it reads. If not, its page must run each time."""
         self.key = digest(
             shared.everything,
-            [(cell.source, cell.metadata) for cell in code],
+            [(cell.source, _marks(cell)) for cell in code],
             self._named.digest,
             [os.environ.get(word) for word in words if word.isidentifier() and word.isupper()],
             *more,
@@ -110,6 +110,11 @@ class PageInputs:
     def touched(self) -> bool:
         """Whether a run that ends now may not be what the key stands for."""
         return self._shared.touched() or self._named.touched()
+
+
+def _marks(cell: NotebookNode) -> dict[str, object]:
+    """A cell's tags and the like, without jupytext's count of the blank lines after it."""
+    return {key: value for key, value in cell.metadata.items() if not key.startswith("lines_to_")}
 
 
 def _content(path: Path) -> str | None:

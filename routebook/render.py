@@ -4,6 +4,7 @@ import base64
 import io
 import posixpath
 import re
+import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -46,11 +47,12 @@ def render(
     pages: list[Page],
     executed: Path,
     stage: Path,
+    site: Path,
     cache: Cache,
     inputs: Inputs,
     repository: str = "",
-) -> Path:
-    """Lay the book out in ``stage`` and render it, warnings being errors. Returns the site.
+) -> None:
+    """Lay the book out in ``stage`` and render it into ``site``, warnings being errors.
 
     ``repository``, as ``OWNER/NAME`` on GitHub, adds links to Binder and Colab.
     """
@@ -90,7 +92,9 @@ def render(
     pool = ThreadPoolExecutor(max(1, joblib.cpu_count() - 1))  # Sphinx has the other core
     try:
         compacted = pool.map(compact, figures.values())
-        site = typeset(files | texts, texts, stage, cache, inputs)
+        shutil.copytree(
+            typeset(files | texts, texts, stage, cache, inputs), site, dirs_exist_ok=True
+        )
         write_index(site, pages, cache, inputs)
         for name, webp in zip(figures, compacted, strict=True):
             write(site / "_static" / name, webp)
@@ -99,7 +103,6 @@ def render(
     write(site / "_static" / _MAPS, web.script())  # any earlier, and every page would load it
     for label, download in downloads.items():
         write(site / NOTEBOOKS / f"{label}.ipynb", download)
-    return site
 
 
 def _static(page: Page, path: str) -> str:

@@ -187,29 +187,45 @@ def ran(monkeypatch):
 SAME = ["build", "--size", "quick", "--country", "england"]
 
 
-def test_after_edits_to_prose_no_page_runs_and_the_site_is_that_of_a_fresh_build(book, ran):
-    def site():
-        html = book / "_build" / "html"
-        return {name: (html / name).read_bytes() for name in replacing.names(html)}
+def site(root):
+    html = root / "_build" / "html"
+    return {name: (html / name).read_bytes() for name in replacing.names(html)}
 
-    assert main(SAME) == 0
+
+def two(root, title="Two", prose=""):
+    write(root, "part/two", chapter(title, f"{prose}\n\n", cell("print('first', 'draft')")))
+    return main(SAME)
+
+
+@pytest.mark.parametrize(
+    ("before", "title"), [("", "Two"), ("", "Deux"), ("![A dot](dot.svg)", "Two")]
+)
+def test_after_an_edit_to_prose_no_page_runs_and_the_site_is_that_of_a_fresh_build(
+    book, ran, before, title
+):
+    (book / "book/part/dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    assert two(book, prose=before) == 0
     unread = book / "_build/sphinx/_build/.doctrees/index.doctree"
     read_at = unread.stat().st_mtime_ns
-    write(book, "part/two", chapter("Deux", "New words.\n\n", cell("print('first', 'draft')")))
-    assert main(SAME) == 0
+    assert two(book, title, "New words.\n\n## A new section") == 0
     assert not ran and unread.stat().st_mtime_ns == read_at
     assert "New words." in text(book, "part/two") and "first draft" in text(book, "part/two")
-    assert "Deux" in text(book, "index")
-    warm = site()
+    warm = site(book)
     assert main([*SAME, "--fresh"]) == 0
-    assert sorted(ran) == ["index", "part/two"] and site() == warm
+    assert sorted(ran) == ["index", "part/two"] and site(book) == warm
+
+
+def test_damage_to_what_sphinx_left_does_not_reach_the_site(book, ran):
+    assert main(SAME) == 0
+    sound = site(book)
+    (book / "_build/sphinx/_build/html/index.html").write_text("<article></article>")
+    assert main(SAME) == 0 and site(book) == sound
 
 
 def test_a_warning_fails_the_second_build_too(book, ran, capsys):
     assert main(SAME) == 0
-    write(book, "part/two", chapter("Two", "{nonsense}`role`\n\n", cell("print('first', 'draft')")))
     for _ in range(2):
-        assert main(SAME) == 1
+        assert two(book, prose="{nonsense}`role`") == 1
         assert re.search("part/two.*nonsense", capsys.readouterr().err)
 
 

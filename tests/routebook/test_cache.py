@@ -75,7 +75,7 @@ def book(tmp_path, monkeypatch):
 
 def test_new_prose_gets_the_old_outputs_and_their_warnings(book, capsys):
     capsys.readouterr()
-    edited = TEXT.replace("Prose.\n\n", "").replace("</summary>\n", "</summary>\n\nWhy.\n")
+    edited = TEXT.replace("Prose.", "").replace("</summary>\n", "</summary>\n\nWhy.\n")
     assert not book.ran(edited)
     prose = [one.source for one in book.cells if one.cell_type == "markdown"]
     assert "Why." in prose and "Prose." not in prose
