@@ -6,6 +6,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from joblib.parallel import LokyBackend
 
 from lib import airlines, highways, inference
 from lib.inference import Range, ensembles
@@ -41,7 +42,7 @@ def test_small_work_starts_no_worker_and_the_rest_of_larger_work_goes_to_them(mo
         time.sleep(0.02 * len(jobs))
         return [(job, os.getpid()) for job in jobs]
 
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
+    monkeypatch.setattr(ensembles, "get_active_backend", lambda: (LokyBackend(), None))
     monkeypatch.setattr(ensembles, "_worked_alone", 0.0)
     monkeypatch.setattr(ensembles, "START_UP", 1e9)
     assert ensembles.batched(slowly, [0, 1, 2]) == [(job, os.getpid()) for job in range(3)]
