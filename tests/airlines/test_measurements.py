@@ -79,3 +79,9 @@ def test_renaming_one_result_s_index_leaves_the_next_alone():
 def test_measure_refuses_other_things():
     with pytest.raises(ValueError, match="takes a Multiplex"):
         airlines.measure(nx.path_graph(3))
+
+
+def test_a_hub_is_what_equation_2_says():
+    routes, degree = np.tril_indices(1500)
+    by_the_paper = 10 * degree * (2 * routes - degree) > 3 * routes**2
+    assert (airlines.is_hub(degree, routes) == by_the_paper).all()

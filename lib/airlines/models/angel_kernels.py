@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from lib.airlines.hubs import HUB_SHARE
 from lib.airlines.models.tallies import TRIES, add_route, any_free_route, no_routes
 from lib.core.compiling import helper, kernel
 from lib.core.sampling import below, by_weight
 
 _ONLY = np.int64(0)  # a layer by itself; a plain 0 would have its helpers compiled once more
+_FAR = np.iinfo(np.int64).max
 
 
 @kernel
@@ -59,21 +61,23 @@ def prim(where: np.ndarray) -> np.ndarray:
     """The Euclidean minimum spanning tree: keep adding the airport that is nearest to it."""
     n = len(where)
     links = np.empty((n - 1, 2), np.int64)
-    outside, gap, anchor = np.empty(n, np.uint32), np.empty(n), np.zeros(n, np.int64)
+    outside, anchor, gap = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
+    x, y = np.empty(n, np.int64), np.empty(n, np.int64)  # whole numbers, as on a grid
     for k in range(n):
-        outside[k], gap[k] = k, np.inf
-    newest = n - 1
+        outside[k], gap[k], x[k], y[k] = k, _FAR, where[k].real, where[k].imag
+    best = n - 1
     for left in range(n - 1, 0, -1):
-        best, least = 0, np.inf
+        newest, x_new, y_new = outside[best], x[best], y[best]
+        outside[best], anchor[best], gap[best] = outside[left], anchor[left], gap[left]
+        x[best], y[best] = x[left], y[left]
+        least = _FAR  # the gap and the place in one number, so that the loop has no branch
         for k in range(left):
-            squared = _squared(where[outside[k]] - where[newest])
+            squared = (x[k] - x_new) ** 2 + (y[k] - y_new) ** 2
             anchor[k] = newest if squared < gap[k] else anchor[k]
             gap[k] = min(squared, gap[k])
-            if gap[k] < least:
-                best, least = k, gap[k]
-        newest = outside[best]
-        links[n - 1 - left, 0], links[n - 1 - left, 1] = anchor[best], newest
-        outside[best], gap[best], anchor[best] = outside[left - 1], gap[left - 1], anchor[left - 1]
+            least = min(least, gap[k] * n + k)
+        best = least % n
+        links[n - 1 - left, 0], links[n - 1 - left, 1] = anchor[best], outside[best]
     return links
 
 
@@ -111,6 +115,29 @@ def sweep(tree: np.ndarray, n: int, degree_swept: int) -> np.ndarray:
         degree[heir] += degree_swept - 1
         degree[airport] = 1
     return ends.reshape(-1, 2)
+
+
+@kernel
+def contract_to_hubs(tree: np.ndarray, n: int, aim: int) -> tuple[np.ndarray, np.ndarray]:
+    """The tree and its hubs, after sweeping until Eq. 2 finds from one to ``aim`` of them."""
+    hubs = np.empty(n, np.int64)
+    while True:
+        degree = _degrees(tree, n)
+        found, busiest, least = 0, 0, n
+        for airport in range(n):
+            hubs[found] = airport
+            found += degree[airport] > HUB_SHARE * len(tree)
+            if degree[airport] > degree[busiest]:
+                busiest = airport
+            if degree[airport] > 1:
+                least = min(least, degree[airport])
+        if 1 <= found <= aim:
+            return tree, hubs[:found]
+        if degree[busiest] == n - 1:  # a star so small that its leaves pass Eq. 2 as well
+            hubs[0] = busiest
+            return tree, hubs[:1]
+        # A sweep leaves no airport of the degree swept, so the next is at the least one above 1.
+        tree = sweep(tree, n, least)
 
 
 @kernel

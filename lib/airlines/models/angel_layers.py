@@ -83,44 +83,31 @@ def find_hubs(layer: Layer, rng: np.random.Generator) -> None:
     """Contract ever busier airports until Eq. 2 finds hubs, and no more than were aimed for."""
     richness = 1 - layer.size / layer.budget
     aim = 1 + rng.binomial(int(10 * richness), richness) if richness > 0.05 else 1
-    while True:
-        degree = layer.degree
-        hubs = is_hub(degree, len(layer.links)).nonzero()[0]
-        if 1 <= len(hubs) <= aim:
-            break
-        if degree.max() == layer.size - 1:  # a star so small that its leaves pass Eq. 2 as well
-            hubs = degree.argmax(axis=0, keepdims=True)
-            break
-        # A sweep leaves no airport of the degree swept, so the next is at the least one above 1.
-        layer.links = kernels.sweep(layer.links, layer.size, degree[degree > 1].min())
-    layer.hubs = hubs
+    layer.links, layer.hubs = kernels.contract_to_hubs(layer.links, layer.size, aim)
     layer.done("hubs found")
-    _rehome(layer, hubs)
+    _rehome(layer, layer.hubs)
     layer.done("leaves rehomed")
 
 
 def finish_hub_and_spoke(layer: Layer, rng: np.random.Generator) -> None:
     """Spend the budget on short spokes to second hubs, then on routes between the non-hubs."""
-    is_other = np.ones(layer.size, dtype=bool)
-    is_other[layer.hubs] = False
+    is_other = np.bincount(layer.hubs, minlength=layer.size) == 0
+    others = is_other.nonzero()[0]
     if len(layer.hubs) >= 2:
         _rehome(layer, layer.hubs)
         ends = layer.degree.take(layer.links)
         s_metric = (ends[:, 0] @ ends[:, 1]) / len(ends) ** 2
         wanted = min(int(max(1 - s_metric, 0.1) * layer.budget), layer.unspent)
-        others = is_other.nonzero()[0]
         every = layer.hubs.repeat(len(others)), np.concatenate([others] * len(layer.hubs))
         spokes = kernels.missing(layer.links, layer.size, *every)
         layer.add(spokes.take(_lengths(layer, spokes, rng).argsort()[:wanted], axis=0))
         layer.done("spokes added")
     if layer.unspent:
-        busy = is_other & (layer.degree > 1)
-        if np.count_nonzero(busy) > 10:
+        busy = others[layer.degree[others] > 1]
+        if len(busy) > 10:
             _fill(layer, busy, rng)
-        _fill(layer, is_other, rng)
-        _fill(
-            layer, np.ones(layer.size, dtype=bool), rng
-        )  # only if every pair of non-hubs is taken
+        _fill(layer, others, rng)
+        _fill(layer, np.arange(layer.size), rng)  # only if every pair of non-hubs is taken
         _rehome(layer, is_hub(layer.degree, layer.budget).nonzero()[0])
     layer.done("budget spent")
 
@@ -138,7 +125,7 @@ def finish_point_to_point(layer: Layer, rng: np.random.Generator) -> None:
         place = np.maximum.accumulate(lengths[order].searchsorted(draws) - turn)
         layer.add(pairs[order[np.minimum(place, len(pairs) - wanted) + turn]])
         layer.done("routes by length")
-    _fill(layer, np.ones(layer.size, dtype=bool), rng)
+    _fill(layer, np.arange(layer.size), rng)
     layer.done("budget spent")
 
 
@@ -165,8 +152,7 @@ def _rehome(layer: Layer, hubs: np.ndarray) -> None:
 
 def _fill(layer: Layer, among: np.ndarray, rng: np.random.Generator) -> None:
     if layer.unspent:
-        chosen = among.nonzero()[0]
-        layer.add(kernels.pairs_by_degree(layer.links, layer.size, chosen, layer.unspent, rng))
+        layer.add(kernels.pairs_by_degree(layer.links, layer.size, among, layer.unspent, rng))
 
 
 def _candidates(layer: Layer, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -76,7 +76,8 @@ def gravity_model(
     rng = generator(seed)
 
     xy = rng.random((n, 2))
-    nearness = squareform(pdist(xy) ** -decay)
+    apart = pdist(xy)
+    nearness = squareform(np.power(apart, -decay, out=apart))
     mass = _log_normal(n, mass_spread) * rng.lognormal(0, loyalty, (layers, n))
     share = _log_normal(layers, airline_spread)
     routes = np.rint(m * share / share.sum()).astype(np.int64)

@@ -6,7 +6,7 @@ import pandas as pd
 
 
 class Rule(NamedTuple):
-    """What no fit touches. It was set once, on the design networks of ``lib.airlines.splits``."""
+    """What no fit touches. It was set once, on the design networks and parts of them."""
 
     # The map
     reach: Annotated[float, "Distance at which nearness is a half, on a square of side 1"] = 0.16
