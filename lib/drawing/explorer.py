@@ -206,6 +206,7 @@ class Explorer:
             "located": pane.located,
             "layered": self._shares_layers(pane),
             "names": [str(name) for name in pane.names],
+            "numbered": pane.numbered.astype(int).tolist(),
             "xy": [
                 xy if ok else None for xy, ok in zip(pane.xy.round(5).tolist(), known, strict=True)
             ],

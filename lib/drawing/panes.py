@@ -55,6 +55,11 @@ class Pane:
         return people.to_numpy(dtype=float).ravel().clip(0) if people.any(axis=None) else None
 
     @property
+    def numbered(self) -> np.ndarray:
+        """Whose name is a long number, such as OpenStreetMap's, that would only clutter a map."""
+        return np.asarray(self.names.astype(str).str.contains(r"\d{7}"), dtype=bool)
+
+    @property
     def weights(self) -> np.ndarray:
         """How much each place counts in framing a map: an airport by its routes, a city once."""
         return self.degrees if "layer" in self.links else np.ones(len(self.names))

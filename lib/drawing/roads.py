@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from lib import style
 from lib.drawing.naming import Labels, chosen
+from lib.drawing.scales import fineness
 from lib.maps import Extent, Map
 
 
@@ -25,6 +26,7 @@ def road_map(
     """Draw the cities, and a line in the colour of ``model`` for each pair of rows in ``edges``."""
     view = city_map(cities, ax, home=home, labels=labels, extent=extent)
     width = float(np.clip(1.6 * _room(len(cities), view.ax), 0.45, 1.8))
+    width *= np.sqrt(fineness(len(cities)))
     look = {"color": style.color(model), "linewidth": width, **look}
     view.links(cities["lon"], cities["lat"], edges, **look)
     return view.ax
@@ -44,7 +46,9 @@ def city_map(
     people = cities["population"].fillna(0)
     share = people / max(people.max(), 1)
     area = (2.5 + 42 * np.sqrt(share)) * np.clip(1.5 * _room(len(cities), view.ax), 0.3, 2)
-    view.points(lon, lat, s=area, color="#333333", edgecolors="white", linewidths=0.25)
+    fine = fineness(len(cities))
+    rim = {"edgecolors": "white", "linewidths": 0.25 * (fine == 1)}
+    view.points(lon, lat, s=area * fine**2, color="#333333", **rim)
     if isinstance(wanted, int):
         largest_first = people.sort_values(ascending=False).index
         wanted = _spaced_out(view, cities, largest_first, wanted)
@@ -67,10 +71,10 @@ def _spaced_out(view: Map, cities: pd.DataFrame, order: pd.Index, wanted: int) -
         view.frames(cities["lon"], cities["lat"]),
     )
     named: list[int] = []
+    clear = np.ptp(xy[framed], axis=0).max() * np.array([0.17, 0.045]) if framed.any() else 0
     for city in order[framed[order]]:
         if len(named) == wanted:
             break
-        clear = np.ptp(xy[framed], axis=0).max() * np.array([0.17, 0.045])
         if (np.abs(xy[named] - xy[city]) > clear).any(axis=1).all():
             named.append(city)
     return named

@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 
 from lib import style
 from lib.drawing.naming import Labels, chosen
+from lib.drawing.scales import fineness
 from lib.maps import Extent, Map, footnote
 
 HUB = "#D55E00"
@@ -74,15 +75,16 @@ def sketch(
     The more links there are, or the more that they are ``among``, the fainter each is.
     """
     room = style.WIDTH * ax.get_position(original=True).width / np.sqrt(len(xy))
+    fine = fineness(len(xy))
     opacity = float(np.clip(45 / (max(len(pairs), among) + 1) ** 0.8, 0.03, 0.9))
     opacity = opacity if color == style.color("real") else np.sqrt(opacity)
-    width = float(np.clip(2.2 * room, 0.45, 1.3))
+    width = float(np.clip(2.2 * room, 0.45, 1.3)) * fine
     lines = LineCollection(list(xy[pairs]), color=color, linewidth=width, alpha=opacity)
     ax.add_collection(lines, autolim=False)
     weight = 0.35 if degree is None else 0.15 + np.sqrt(degree / degree.max())
-    area = np.clip(70 * room, 8, 45) * weight
+    area = np.clip(70 * room, 8, 45) * weight * fine ** (2 - 2 * np.minimum(weight, 1))
     x, y = xy.T
-    ax.scatter(x, y, s=area, color="#222222", edgecolors="white", linewidths=0.25, zorder=3)
+    ax.scatter(x, y, s=area, color="#222222", edgecolors="white", linewidths=0.25 * fine, zorder=3)
     look: dict[str, Any] = {"marker": "D", "edgecolors": "white", "linewidths": 0.6, "zorder": 4}
     ax.scatter(x[hubs], y[hubs], s=np.clip(130 * room, 26, 60), color=HUB, **look)
 

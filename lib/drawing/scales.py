@@ -1,5 +1,6 @@
 """Sorting a column's values into a few coloured classes."""
 
+import math
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,8 @@ KINDS = (
     "#CC3311", "#999933", "#EE77AA", "#8C564B", "#117733", "#9467BD", "#44AA99",
 )  # fmt: skip
 MOST_STEPS = 7
+CROWDED = 4000
+"""On a map of more places than this, dots and lines get finer."""
 # A colour map and the part of it to use, from low values to high.
 _RAMPS = {"places": ("viridis", 0.97, 0.05), "links": ("inferno", 0.82, 0.12)}
 
@@ -52,15 +55,21 @@ def scale(values: pd.Series, part: str) -> Scale:
     return Scale(classes, labels, [to_hex(mpl.colormaps[name](one)) for one in shades], True)
 
 
+def fineness(n_places: int) -> float:
+    """1, or for a crowded map the room between its places over that at ``CROWDED``."""
+    return min(1.0, float(np.sqrt(CROWDED / n_places)))
+
+
 def texts(values: pd.Series) -> list[str]:
     """Each value as a reader sees it; empty if it is missing."""
     write = written if _is_number(values) else str
-    return ["" if absent else write(one) for one, absent in zip(values, values.isna(), strict=True)]
+    cells = zip(values.tolist(), values.isna().tolist(), strict=True)
+    return ["" if absent else write(one) for one, absent in cells]
 
 
 def written(value: float) -> str:
     """A number with three significant digits, or all those before the point."""
-    if np.isinf(value):
+    if math.isinf(value):
         return str(value).replace("inf", "∞")
     return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:.3g}"
 

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from lib import style
 from lib.drawing import routes
 from lib.drawing.panes import Pane
-from lib.drawing.scales import MISSING, Scale
+from lib.drawing.scales import MISSING, Scale, fineness
 from lib.maps import Extent, Map, footnote
 
 
@@ -37,7 +37,7 @@ def snapshot(
         pairs, lines = _lines(pane, visible[k], scales.get("links"), share)
         size = pane.people
         if size is None:
-            size = np.bincount(pairs.ravel(), minlength=len(pane.names))
+            size = np.bincount(pane.ends[visible[k]].ravel(), minlength=len(pane.names))
         dots = _dots(
             size / (max(size.max(), 10 * np.median(size)) or 1), scales.get("places"), share
         )
@@ -49,7 +49,7 @@ def snapshot(
             view.links(x, y, pairs, **lines)
             view.points(x, y, **dots)
             most, inches = round(12 * share**2), 0.14 * np.median(pane.names.str.len())
-            drawn = view.frames(x, y) & (size > 0)
+            drawn = view.frames(x, y) & (size > 0) & ~pane.numbered
             named = routes.spaced_out(ax, view.project(x, y), size, drawn, most, inches)
             view.labels(x[named], y[named], pane.names[named], fontsize=8)
         else:
@@ -77,19 +77,21 @@ def _lines(
     ink[:, 3] = 0.9 if sparse else np.clip((40 if scale else 16) * share / crowd**0.62, 0.03, 0.85)
     width = np.clip(20 * np.sqrt(share / (len(rows) + 1)), 0.45, 1.3)
     width *= 1 + 1.5 * (1 - crowd / max(len(rows), 1)) ** 4
-    return pane.ends[rows], {"colors": ink, "linewidths": width}
+    width *= fineness(len(pane.names)) ** (crowd / max(len(rows), 1) / (1 + sparse))
+    # Links that look alike and lie on one another are drawn once, and so much the stronger.
+    n, kinds = len(pane.names), scale.classes[rows] + 1 if scale else 0
+    keys = (kinds * n + pane.ends[rows, 0]) * n + pane.ends[rows, 1]
+    _, first, copies = np.unique(keys, return_index=True, return_counts=True)
+    ink[first, 3] = 1 - (1 - ink[first, 3]) ** copies
+    return pane.ends[rows[first]], {"colors": ink[first], "linewidths": width[first]}
 
 
 def _dots(size: np.ndarray, scale: Scale | None, share: float) -> dict[str, Any]:
     area = (3 + 40 * np.sqrt(size)) * np.clip(22 * share / np.sqrt(len(size)), 0.3, 2)
-    if scale:
-        return {
-            "s": area + 9 * share,
-            "color": _colors(scale),
-            "edgecolors": "#333333",
-            "linewidths": 0.25,
-        }
-    return {"s": area, "color": "#333333", "edgecolors": "white", "linewidths": 0.25}
+    fine = fineness(len(size))
+    ink, rim = (_colors(scale), "#333333") if scale else ("#333333", "white")
+    area = (area + 9 * share * bool(scale)) * fine ** (2 if scale else 3 - 3 * size)
+    return {"s": area, "color": ink, "edgecolors": rim, "linewidths": 0.25 * (fine == 1)}
 
 
 def _colors(scale: Scale) -> np.ndarray:

@@ -103,7 +103,7 @@ def checked_demand(network: Network, demand: ArrayLike | None) -> np.ndarray:
     if demand is None:
         return gravity(network)
     check_network(network)
-    trips = _amounts(network, "demand", demand, (network.n_places,) * 2)
+    trips = checked_amounts(network, "demand", demand, (network.n_places,) * 2)
     if trips.sum() == trips.trace():
         raise ValueError("The demand has no trip between two different places. Give at least one.")
     return trips
@@ -112,7 +112,7 @@ def checked_demand(network: Network, demand: ArrayLike | None) -> np.ndarray:
 def checked_mass(network: Network, mass: ArrayLike | None) -> np.ndarray:
     """``mass`` as floats, or :func:`masses` if it is None."""
     check_network(network)
-    sizes = _amounts(
+    sizes = checked_amounts(
         network, "mass", masses(network) if mass is None else mass, (network.n_places,)
     )
     if np.count_nonzero(sizes) < 2:
@@ -120,7 +120,9 @@ def checked_mass(network: Network, mass: ArrayLike | None) -> np.ndarray:
     return sizes
 
 
-def _amounts(network: Network, what: str, given: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+def checked_amounts(
+    network: Network, what: str, given: ArrayLike, shape: tuple[int, ...]
+) -> np.ndarray:
     """Finite numbers of at least 0, by place. A table that names the places may be in any order."""
     if isinstance(given, pd.Series | pd.DataFrame) and given.shape == shape:
         given = _by_name(network, what, given)

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from lib.airlines.multiplex import MAX_AIRPORTS, Multiplex
 from lib.core.arguments import Seed, count, generator, number
-from lib.flows.demand import NEAR_KM, _amounts, masses, traffic
+from lib.flows.demand import NEAR_KM, checked_amounts, masses, traffic
 from lib.flows.places import Network, check_network, names, row_of, some
 
 PER_AIRPORT = 1_000_000
@@ -140,7 +140,7 @@ def _people(network: Network, population: ArrayLike | None) -> np.ndarray:
                 f"There is no population for {some(names(network)[unknown])}. Fill it in, or give "
                 "a number for every place as population."
             )
-    people = _amounts(network, "population", population, (network.n_places,)).round()
+    people = checked_amounts(network, "population", population, (network.n_places,)).round()
     if (wrong := (people < 1) | (people > MOST_PEOPLE)).any():
         raise ValueError(
             f"The population of {some(names(network)[wrong])} is not from 1 to {MOST_PEOPLE:,}. "

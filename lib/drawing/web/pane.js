@@ -165,11 +165,18 @@ class Pane {
     return this.net.layered && this.state.layers && !this.degrees[place];
   }
 
+  // About how many pixels lie between neighbouring places at zoom 0.
+  room() {
+    const size = this.map.getSize();
+    return sqrt((size.x * size.y) / this.places.length);
+  }
+
   radius(place, zoom) {
-    const size = this.map.getSize(),
-      room = sqrt((size.x * size.y) / this.places.length);
-    const share = this.sizes[place] / this.largest;
-    const unit = clamp((room / 34) * 1.35 ** zoom, 0.42, 1.35);
+    const room = this.room(),
+      share = this.sizes[place] / this.largest;
+    // In a crowd, the small dots shrink until there is room for them.
+    const least = 0.42 * min(1, (room * 2 ** zoom) / 9) ** (this.scales.places ? 0.7 : 1.5 - share);
+    const unit = clamp((room / 34) * 1.35 ** zoom, least, 1.35);
     return this.idle(place)
       ? 1.2 * unit
       : ((this.scales.places ? 2.9 : 1.7) + 4.4 * sqrt(share)) * unit;
@@ -206,7 +213,9 @@ class Pane {
       const opacity = sparse ? 0.9 : clamp((26 * room * 1.3 ** zoom) / crowd ** 0.6, 0.03, 0.85);
       const rarity = (1 - crowd / links.length) ** 4;
       ink.strokeStyle = scales.links ? color(scales.links, kind) : plain;
-      ink.lineWidth = clamp((26 * 1.2 ** zoom) / sqrt(links.length), 0.5, 1.6) * (1 + 1.5 * rarity);
+      const least = sparse ? clamp((this.room() * 2 ** zoom) / 40, 0.5, 1.2) : 0.5;
+      const width = clamp((26 * 1.2 ** zoom) / sqrt(links.length), least, 1.6);
+      ink.lineWidth = width * (1 + 1.5 * rarity);
       for (const [arc, copies] of arcs) {
         if (!trace(arc)) continue;
         ink.globalAlpha = 1 - (1 - opacity) ** copies;
@@ -240,11 +249,13 @@ class Pane {
     const size = this.map.getSize(),
       zoom = this.map.getZoom(),
       taken = [];
+    const view = this.map.getBounds();
     const most = (size.x * size.y) / (zoom > 0 ? 12000 : 17000);
     for (const k of this.places) {
       if (taken.length >= most) break;
-      const at = latLng(this.net.points[k]),
-        { x, y } = this.map.latLngToContainerPoint(at);
+      const at = latLng(this.net.points[k]);
+      if (this.net.numbered[k] || !view.contains(at)) continue;
+      const { x, y } = this.map.latLngToContainerPoint(at);
       const letters = [...this.net.names[k]];
       const name = letters.length > 24 ? `${letters.slice(0, 23).join("")}…` : letters.join("");
       const gap = this.radius(k, zoom) + 2,

@@ -99,14 +99,21 @@ class Trial:
 
     def _obstacle(self) -> str:
         network, size, place = self.network, self.report.size, self.report.words.place
-        most = by_size(size, quick=20, standard=60, full=600)
+        most = {"quick": 20, "standard": 60, "full": 600}
         if not isinstance(network, Multiplex):
-            most = by_size(size, quick=10, standard=36, full=600)
+            most = {"quick": 10, "standard": 36, "full": 600}
             if not network.located:
                 return f"They join {place.many} by distance, so they need positions."
             if network.n_cities < 5 or not 2 * network.lengths.sum() / network.n_cities > 1e-3:
                 return f"They need at least five {place.many}, lying apart."
-        return f"The network is too large for a report of size {size}." if self.load > most else ""
+        if self.load <= most[size]:
+            return ""
+        larger = next((other for other in most if self.load <= most[other]), "")
+        return f"The network is too large for a report of size {size}. " + (
+            f"One of size {larger} would try them, and take far longer."
+            if larger
+            else "Tuning a model takes hundreds of replicas: try a part of the network."
+        )
 
     def _compare(self) -> None:
         report, network = self.report, self.network
@@ -214,8 +221,6 @@ class Trial:
         air = air.among(air.airports.index[air.degrees > 0])
         pairs, places = air.pairs()[0], air.airports[["lon", "lat"]]
         if places.isna().any(axis=None) or len(pairs) > 3 * len(places):
-            return None
-        if len(places) > highways.MAX_CITIES:
             return None
         places = places.assign(name=self.report.names_in(air).to_numpy())
         return highways.HighwayNetwork(places.reset_index(drop=True), pairs)

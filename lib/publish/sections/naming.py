@@ -33,6 +33,8 @@ def _guessed(network: Network, reading: dict[str, str]) -> Words:
         by_rail = headings.noun(network.layers) == "stations"
         usual = "stations" if by_rail else network.noun
         return Words(used[0] if used else Noun.of(usual), Noun.of("links"))
+    if "street_count" in network.cities:  # as OSMnx writes it
+        return Words(Noun.of("junctions"), Noun.of("streets"))
     sign = headings.noun(in_files)  # "cities" stands for a file of roads
     peopled = not reading or network.cities["population"].notna().any()
     usual = "stations" if sign == "stations" else "cities" if peopled else "places"

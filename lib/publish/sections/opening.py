@@ -1,8 +1,9 @@
 """A report's first section: what the network is, its hubs, its critical links, and the map."""
 
-import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from lib.airlines import Multiplex
 from lib.drawing.explorer import MOST_LINKS
@@ -10,9 +11,7 @@ from lib.drawing.routes import MOST_SKETCHED
 from lib.highways import HighwayNetwork, report_plots
 from lib.publish.page import listing, literal, say, show, table
 from lib.publish.sections.subject import Report, strong
-from lib.publish.sections.travel import Travel
-
-_THROUGH = "Ways through (%)"
+from lib.publish.sections.travel import THROUGH, Travel
 
 
 def introduce(report: Report, travel: Travel) -> None:
@@ -28,7 +27,7 @@ def introduce(report: Report, travel: Travel) -> None:
     say("\n".join(f"- {line}" for line in [_on_hubs(report, hubs), *travel.findings()]))
     _map(report)
     caption = f"The hubs: the {place.many} with most {link.many}."
-    if _THROUGH in hubs:
+    if THROUGH in hubs:
         caption += f" Ways through are a share of all shortest ways between other {place.many}."
     table(hubs.head(10), caption)
     travel.critical_links()
@@ -60,17 +59,18 @@ def _extent(report: Report) -> str:
 
 def _cohesion(report: Report) -> str:
     network, (place, link, _) = report.network, report.words
-    graph = nx.Graph(network.pairs()[0].tolist())
-    if not isinstance(network, Multiplex):
-        graph.add_nodes_from(range(network.n_places))
-    pieces = [len(piece) for piece in nx.connected_components(graph)]
+    pairs, n = network.pairs()[0], network.n_places
+    graph = coo_array((np.ones(len(pairs)), tuple(pairs.T.astype(np.int32))), shape=(n, n))
+    counted = (network.degrees > 0) | (not isinstance(network, Multiplex))
+    piece = connected_components(graph, directed=False)[1][counted]
+    pieces = np.unique(piece, return_counts=True)[1]
     whole = (
         f"Every {place.one} can be reached from every other."
         if len(pieces) == 1
         else f"It falls into {len(pieces):,} separate pieces, and the largest has "
         f"{place.counted(max(pieces))}."
     )
-    middle = np.median(network.degrees[list(graph)])
+    middle = np.median(network.degrees[counted])
     return f"{whole} The median number of {link.many} at one {place.one} is {middle:g}."
 
 
@@ -84,7 +84,7 @@ def _hubs(report: Report) -> pd.DataFrame:
             columns[f"{place.heading} linked"] = np.bincount(network.pairs()[0].ravel(), None, n)
             columns[layer.heading] = np.bincount(network.copies().airport, None, n)
     else:
-        columns[_THROUGH] = 100 * report.cities["betweenness"].to_numpy()
+        columns[THROUGH] = 100 * report.cities["betweenness"].to_numpy()
         columns["Population"] = network.cities["population"].to_numpy()
     hubs = pd.DataFrame(columns, report.names.to_numpy()).dropna(axis=1, how="all")
     return hubs.sort_values(list(hubs), ascending=False, kind="stable")
@@ -104,7 +104,7 @@ def _on_hubs(report: Report, hubs: pd.DataFrame) -> str:
     )
     if tied := (counts.iloc[len(leading) :] == leading.iloc[-1]).sum():
         text += f" The last is tied with {tied:,} other {place.one if tied == 1 else place.many}."
-    if _THROUGH in hubs and (through := hubs[_THROUGH]).max() > 0:
+    if THROUGH in hubs and (through := hubs[THROUGH]).max() > 0:
         text += (
             f" The main crossroads is {strong(through.idxmax())}: {through.max():.0f}% of the "
             f"shortest ways between other {place.many} pass through it."

@@ -5,16 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from lib import highways, style
 from lib.airlines import Multiplex
+from lib.core import earth
 from lib.core.sizes import check_size
 from lib.drawing.explorer import Explorer
 from lib.drawing.panes import Pane
 from lib.flows.places import Network
 from lib.formats import write_table
-from lib.publish.page import literal, say, table
+from lib.publish.page import by_size, literal, say, table
 from lib.publish.sections.naming import names_for, words_for
 
 
@@ -63,10 +66,28 @@ class Report:
         """What to call each layer."""
 
     @cached_property
+    def measurable(self) -> highways.HighwayNetwork:
+        """The highway network; without positions, if its shortest ways would take too long.
+
+        Roads make that search quick at any size. A tangle has no such short cuts.
+        """
+        roads = self.network
+        assert isinstance(roads, highways.HighwayNetwork)
+        n, m = roads.n_cities, roads.n_edges
+        most = by_size(self.size, quick=3e8, standard=1e9, full=2e10)
+        if not roads.located or n * m <= most:
+            return roads
+        # Hardly any road is twenty times as long as the gaps between the places near its ends.
+        points = roads.geometry.points
+        gaps = earth.RADIUS_KM * KDTree(points).query(points, [7])[0].ravel()
+        if m <= 3.5 * n and np.mean(roads.lengths > 20 * gaps[roads.edges].max(axis=1)) < 0.02:
+            return roads
+        return highways.HighwayNetwork(roads.cities.assign(lon=np.nan, lat=np.nan), roads.edges)
+
+    @cached_property
     def cities(self) -> pd.DataFrame:
         """The measurements of each place of a highway network."""
-        assert isinstance(self.network, highways.HighwayNetwork)
-        return highways.measure_cities(self.network)
+        return highways.measure_cities(self.measurable)
 
     def save(self, name: str, frame: pd.DataFrame | pd.Series) -> None:
         """Write one of the tables."""

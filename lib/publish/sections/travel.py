@@ -8,6 +8,7 @@ import pandas as pd
 
 from lib import flows, highways
 from lib.airlines import Multiplex
+from lib.drawing.explorer import MOST_LINKS
 from lib.flows.places import Network, names
 from lib.flows.planning import MAX_PLANNED
 from lib.flows.plots import plan_map
@@ -15,6 +16,7 @@ from lib.publish.page import by_size, listing, literal, say, show, table
 from lib.publish.sections.subject import Report, strong
 
 _STRANDED, _EXTRA_KM = "Trips stranded (%)", "Extra km per trip"
+THROUGH = "Ways through (%)"
 
 
 def handle(network: Network, row: int) -> str | int:
@@ -103,6 +105,7 @@ class Travel:
         """How the trips are modelled, and which links carry them."""
         report, (place, link, _) = self.report, self.report.words
         if self._blocked("trips"):
+            self._through_ways()
             return
         falling = ", and fewer the farther apart they are" if self.network.located else ""
         say(
@@ -153,7 +156,7 @@ class Travel:
         importance, by = pd.Series(self.mass), "traffic"
         if isinstance(network, highways.HighwayNetwork):
             importance, by = pd.Series(network.degrees), link.many
-            if network.located:
+            if self.report.measurable.located:
                 importance, by = self.report.cities["betweenness"], "ways through"
         shut = importance.nlargest(self._affordable()).index
         found = [
@@ -208,6 +211,31 @@ class Travel:
     @cached_property
     def _loads(self) -> pd.DataFrame:
         return flows.loads(self.network, demand=self.demand)
+
+    def _through_ways(self) -> None:
+        """In place of the loads on a large highway network: where its shortest ways run."""
+        report, roads, (place, link, _) = self.report, self.network, self.report.words
+        if isinstance(roads, Multiplex) or not report.measurable.located:
+            return
+        through = 100 * report.cities["betweenness"].to_numpy()
+        say(
+            f"The shortest ways between all pairs of {place.many} can still be counted. The share "
+            f"of them that pass through one {place.one} is its *betweenness*, which hints at where "
+            f"through traffic would go. Every {link.one} counts as straight and open both ways, "
+            "and none as faster than another."
+        )
+        if roads.n_edges <= MOST_LINKS:
+            along = {THROUGH: through[roads.edges].min(axis=1)}
+            show(
+                report.explore(roads, links=along, offered={THROUGH: through}),
+                f"Betweenness. Each {link.one} has the colour of its less used end, so the main "
+                "ways across stand out.",
+                alt=f"A map of the {link.many}, the darker the more shortest ways use them.",
+            )
+        spots = roads.cities[["lat", "lon"]].set_axis(["Latitude", "Longitude"], axis=1)
+        busiest = spots.assign(**{THROUGH: through}).set_axis(self.names).nlargest(10, THROUGH)
+        busiest[list(spots)] = busiest[list(spots)].map("{:.5f}".format)
+        table(busiest, f"The {place.many} that most shortest ways pass through.")
 
     def _blocked(self, what: str, *, unless_located: bool = False) -> bool:
         why = self._obstacle
