@@ -85,10 +85,11 @@ def _one_by_one(
     number is geometric: the whole part of an exponential draw with this ``scale``.
     """
     n = len(start) - 1
-    sizes, queue, last_run = np.empty_like(firsts), np.empty(n + 1, np.int64), np.full(n, -1)
+    sizes, queue = np.zeros(len(firsts), np.int64), np.zeros(n + 1, np.int64)
+    last_run = np.zeros(n, np.int64)
     failures = np.floor(scale * rng.standard_exponential())
-    for run, first in enumerate(firsts):
-        queue[0], last_run[first], done, size = first, run, 0, 1
+    for run in range(1, len(firsts) + 1):
+        queue[0], last_run[firsts[run - 1]], done, size = firsts[run - 1], run, 0, 1
         while done < size:
             begin, end = start[queue[done]], start[queue[done] + 1]
             done += 1
@@ -100,7 +101,7 @@ def _one_by_one(
                 last_run[place] = run
                 failures = np.floor(scale * rng.standard_exponential())
             failures -= end - begin
-        sizes[run] = size
+        sizes[run - 1] = size
     return sizes
 
 
@@ -115,12 +116,15 @@ def _in_batches(
 ) -> np.ndarray:
     """The same sizes. Bit k of ``ill[u]`` says that u is infected in run k of the batch."""
     n = len(start) - 1
-    sizes, queue = np.zeros_like(firsts), np.empty(n + 1, np.int64)
+    sizes, queue = np.zeros(len(firsts), np.int64), np.zeros(n + 1, np.int64)
+    passes = np.zeros(len(links) // 2, np.int64)
     for low in range(0, len(firsts), BATCH):
-        passes = np.array([_coins(chance, rng) for _ in range(len(links) // 2)])
+        for link in range(len(passes)):
+            passes[link] = _coins(chance, rng)
         ill, told, head, tail = np.zeros(n, np.int64), np.zeros(n, np.int64), 0, 0
-        for bit, first in enumerate(firsts[low : low + BATCH]):
-            queue[tail] = first
+        batch = sizes[low : low + BATCH]
+        for bit in range(len(batch)):
+            first = queue[tail] = firsts[low + bit]
             tail += ill[first] == 0
             ill[first] |= 1 << bit
         while head != tail:  # the queue is a ring, of the places with news for their neighbours
@@ -132,7 +136,6 @@ def _in_batches(
                 ill[v] = after = before | news & passes[links[arc]]
                 tail += (before == told[v]) & (before != after)  # v has news, and is not waiting
                 tail = tail if tail <= n else 0
-        batch = sizes[low : low + BATCH]
         for word in ill:
             for bit in range(len(batch)):
                 batch[bit] += word >> bit & 1

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 from lib.airlines.multiplex import MAX_AIRPORTS, Multiplex
 from lib.core.arguments import Seed, count, generator, number
@@ -29,6 +29,7 @@ def epidemic(
     cases: int = 10,
     population: ArrayLike | None = None,
     close: Iterable[str | int] = (),
+    arrival_only: bool = False,
     seed: Seed = None,
 ) -> pd.DataFrame:
     """One run of an SIR epidemic in every place, day by day, until nobody is infectious.
@@ -60,6 +61,9 @@ def epidemic(
         Airports without that column share a million people apiece, in proportion to their traffic.
     close
         Places whose links carry nobody. Their people stay, and the lost visits are not made up.
+    arrival_only
+        Stop once every place within reach has had a case, and give only the column ``arrival``.
+        Its days are the same, and take under half the time.
 
     Returns
     -------
@@ -90,11 +94,16 @@ def epidemic(
     susceptible, most = people - infectious, infectious.copy()
     arrival = np.where(infectious > 0, 0, np.inf)
     peak = arrival.copy()
+    waiting = len(breadth_first_order(meets > 0, first, return_predecessors=False)) - 1
     for day in range(1, MAX_DAYS + 1):
         caught = rng.binomial(susceptible, -np.expm1(-contacts * (meets @ (infectious / people))))
         susceptible -= caught
         infectious += caught - rng.binomial(infectious, recovery)
-        arrival[(caught > 0) & np.isinf(arrival)] = day
+        if waiting:
+            reached = (caught > 0) & np.isinf(arrival)
+            arrival[reached], waiting = day, waiting - int(np.count_nonzero(reached))
+        if arrival_only and not (waiting and infectious.any()):
+            return pd.DataFrame({"arrival": arrival}, names(network))
         peak[infectious > most] = day
         most = np.maximum(most, infectious)
         if not infectious.any():

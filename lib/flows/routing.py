@@ -58,7 +58,10 @@ def loads(network: Network, *, demand: ArrayLike | None = None) -> pd.DataFrame:
     pairs = checked_pairs(network)
     graph, trips = km_graph(network, pairs), checked_demand(network, demand)
     km = dijkstra(graph)
-    on_arc = _load_arcs(graph.indptr, graph.indices, graph.data, km, trips)
+    on_arc = np.zeros(graph.nnz)
+    for far, sent in zip(km, trips, strict=True):
+        reached = np.argsort(far)[: np.count_nonzero(far < np.inf)]
+        _load_arcs(graph.indptr, graph.indices, graph.data, far, reached, sent, on_arc)
     table = link_table(network, pairs, load=by_link(graph, on_arc))
     table.attrs["impossible"] = float(trips.sum(where=np.isinf(km)) / trips.sum())
     return table
@@ -92,23 +95,29 @@ def by_link(graph: csr_array, on_arc: np.ndarray) -> np.ndarray:
 
 @kernel
 def _load_arcs(
-    start: np.ndarray, heads: np.ndarray, length: np.ndarray, km: np.ndarray, trips: np.ndarray
-) -> np.ndarray:
-    """Brandes' two passes from each origin: count the shortest ways out, then gather trips back."""
-    n, load = len(km), np.zeros(len(heads))
-    for origin in range(n):
-        far = km[origin]
-        reached = np.argsort(far)[: np.isfinite(far).sum()]
-        ways, onward = np.zeros(n), np.zeros(n)
-        ways[origin] = 1
-        for u in reached:
-            for arc in range(start[u], start[u + 1]):
-                if far[u] + length[arc] <= far[heads[arc]] + TIE_KM:
-                    ways[heads[arc]] += ways[u]
-        for u in reached[::-1]:
-            onward[u] = trips[origin, u] / ways[u]  # for each way into u, the trips to u or beyond
-            for arc in range(start[u], start[u + 1]):
-                if far[u] + length[arc] <= far[heads[arc]] + TIE_KM:
-                    load[arc] += ways[u] * onward[heads[arc]]
-                    onward[u] += onward[heads[arc]]
-    return load
+    start: np.ndarray,
+    heads: np.ndarray,
+    length: np.ndarray,
+    far: np.ndarray,
+    reached: np.ndarray,
+    trips: np.ndarray,
+    load: np.ndarray,
+) -> None:
+    """Add one origin's trips to ``load``. The places are ``reached`` from it, nearest first.
+
+    These are Brandes' two passes: count the shortest ways out, then gather the trips back.
+    """
+    ways, onward = np.zeros(len(far)), np.zeros(len(far))
+    ways[reached[0]] = 1
+    for k in range(len(reached)):
+        u = reached[k]
+        for arc in range(start[u], start[u + 1]):
+            if far[u] + length[arc] <= far[heads[arc]] + TIE_KM:
+                ways[heads[arc]] += ways[u]
+    for k in range(len(reached) - 1, -1, -1):
+        u = reached[k]
+        onward[u] = trips[u] / ways[u]  # for each way into u, the trips to u or beyond
+        for arc in range(start[u], start[u + 1]):
+            if far[u] + length[arc] <= far[heads[arc]] + TIE_KM:
+                load[arc] += ways[u] * onward[heads[arc]]
+                onward[u] += onward[heads[arc]]

@@ -119,30 +119,39 @@ def _costs(network: Network, links: np.ndarray) -> dict[str, np.ndarray]:
     n = network.n_places
     pairs = np.column_stack(np.divmod(np.unique(links[:, 1] * n + links[:, 2]), n))
     costs = {"extra_km": dijkstra(km_graph(network, pairs))} if network.located else {}
-    costs["extra_legs"] = _hops(*adjacency(n, pairs), n)
+    costs["extra_legs"] = _hops(n, pairs, n)
     # A ticket takes you anywhere in one connected piece of one layer. Link places to their tickets.
     copies, ends = np.unique(links[:, :1] * n + links[:, 1:], return_inverse=True)
     pieces = components(*adjacency(len(copies), ends.reshape(-1, 2)))
     tickets, ticket = np.unique(pieces, return_inverse=True)
     offers = np.column_stack([copies % n, n + ticket])
-    costs["extra_changes"] = _hops(*adjacency(n + len(tickets), offers), n) // 2
+    costs["extra_changes"] = _hops(n + len(tickets), offers, n) // 2
     return costs
 
 
-@kernel
-def _hops(start: np.ndarray, neighbors: np.ndarray, n: int) -> np.ndarray:
+def _hops(n_nodes: int, pairs: np.ndarray, n: int) -> np.ndarray:
     """The fewest links between every two of the first ``n`` nodes, or -1 if there is no way."""
-    table = np.empty((n, n), np.int16)
-    hops, queue = np.empty(len(start) - 1, np.int16), np.empty(len(start) - 1, np.uint32)
-    for origin in range(n):
-        hops[:] = -1
+    table, hops = np.empty((n, n), np.int16), np.empty(n_nodes, np.int16)
+    _search(*adjacency(n_nodes, pairs), table, hops, np.empty(n_nodes, np.uint32))
+    return table
+
+
+@kernel
+def _search(
+    start: np.ndarray, neighbors: np.ndarray, table: np.ndarray, hops: np.ndarray, queue: np.ndarray
+) -> None:
+    """Fill each row of ``table`` by a breadth-first search."""
+    for origin in range(len(table)):
+        for node in range(len(hops)):
+            hops[node] = -1
         hops[origin], queue[0], done, found = 0, origin, 0, 1
-        while done < found:
+        while done < found < len(hops):
             u = queue[done]
             done += 1
-            for v in neighbors[start[u] : start[u + 1]]:
+            for arc in range(np.uint64(start[u]), np.uint64(start[u + 1])):
+                v = neighbors[arc]
                 if hops[v] < 0:
                     hops[v], queue[found] = hops[u] + 1, v
                     found += 1
-        table[origin] = hops[:n]
-    return table
+        for node in range(len(table)):
+            table[origin, node] = hops[node]

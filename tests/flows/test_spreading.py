@@ -206,3 +206,11 @@ def test_an_epidemic_that_does_not_end_is_not_passed_off_as_over(monkeypatch):
 def test_outbreaks_names_what_is_wrong(options, message):
     with pytest.raises(ValueError, match=message):
         outbreaks(PIECES, **{"transmission": 0.1, **options})
+
+
+@pytest.mark.parametrize("options", [{}, {"close": ["C"]}, {"r0": 0.5}, {"travel": 0}])
+def test_stopping_at_the_last_arrival_changes_no_day(options):
+    for seed in range(5):
+        whole = epidemic(PIECES, source="A", seed=seed, **options)
+        early = epidemic(PIECES, source="A", seed=seed, arrival_only=True, **options)
+        assert early.equals(whole[["arrival"]])
