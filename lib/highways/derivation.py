@@ -150,13 +150,13 @@ def _choose(
     served = fates == too_small
     spacing = np.sqrt(_area_km2(sites[served]) / wanted) if wanted and served.any() else 0.0
     clear = np.maximum(0.2 * spacing, KM_PER_ROOT_PERSON * np.sqrt(population))
-    taken = 0
+    taken, tree, at_point = 0, KDTree(sites), pd.Series(point).groupby(point).indices
     for city in np.flatnonzero(served):
         if fates[city] == too_small and taken != wanted:
-            crowded = point == point[city]
+            crowded = np.asarray(at_point[point[city]])
             if wanted:
-                crowded |= np.linalg.norm(sites - sites[city], axis=1) < clear[city]
-            fates[crowded & (fates == too_small)] = too_near
+                crowded = np.append(crowded, tree.query_ball_point(sites[city], clear[city]))
+            fates[crowded[fates[crowded] == too_small]] = too_near
             fates[city] = kept
             taken += 1
     return fates

@@ -163,3 +163,18 @@ def test_only_a_web_page_is_saved(tmp_path):
     with pytest.raises(ValueError, match=r"with \.html"):
         ROADS.explore().save(tmp_path / "roads.csv")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_still_draws_a_repeated_link_once_and_as_dark_as_its_copies_together():
+    figure = AIR.explore(links=["same"] * 3).plot()
+    (lines,) = (one for one in figure.axes[0].collections if isinstance(one, LineCollection))
+    twice, once = lines.get_colors()[:, 3]
+    assert 1 - twice == pytest.approx((1 - once) ** 2)
+    plt.close(figure)
+
+
+def test_long_numbers_are_not_written_on_a_map():
+    cities = ROADS.cities.assign(name=["365929411", "stop 4999610953", "A38", "12"])
+    figure = highways.HighwayNetwork(cities, ROADS.edges).explore().plot()
+    assert {text.get_text() for text in figure.axes[0].texts} == {"A38", "12"}
+    plt.close(figure)

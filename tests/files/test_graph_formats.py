@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 from lib import airlines, highways
-from lib.files import limits
+from lib.files import graphs, limits
 from lib.formats import read_network
 
 
@@ -145,3 +145,31 @@ def test_named_lines_alone_meet_although_roughly_drawn(files):
     text = collection(line((0, 0), (1, 0), u="A", v="B"), line((1.01, 0), (2, 0), u="B", v="C"))
     roads = highways.read(*files(g_geojson=text))
     assert dict(zip(roads.cities["name"], roads.degrees, strict=True)) == {"A": 1, "B": 2, "C": 1}
+
+
+def test_graphml_is_read_in_pieces_and_may_declare_its_keys_last(files, monkeypatch):
+    text = """<graphml><graph>
+    <node id="Zoë"><data key="x">1.5</data><data key="y">50</data></node>
+    <node id="b"><data key="x">2.5</data><data key="y">51</data></node>
+    <edge source="Zoë" target="b"><data key="w">7</data></edge></graph>
+    <key id="x" for="node" attr.name="lon" attr.type="double"/>
+    <key id="y" for="node" attr.name="lat" attr.type="double"/>
+    <key id="w" for="edge" attr.name="weight" attr.type="int"/></graphml>"""
+    monkeypatch.setattr(graphs, "_PIECE", 1)
+    roads = highways.read(*files(g_graphml=text))
+    assert roads.cities.iloc[:, :3].to_numpy().tolist() == [["Zoë", 1.5, 50], ["b", 2.5, 51]]
+    assert roads.weights.tolist() == [7]
+
+
+def test_too_many_nodes_are_refused_before_the_file_is_parsed(files):
+    nodes = "".join(f'<node id="{k}"/>' for k in range(limits.GRAPH_NODES + 1))
+    with pytest.raises(ValueError, match="the limit is 100,000 nodes"):
+        highways.read(*files(g_graphml=f"<graphml><graph>{nodes}"))
+
+
+def test_a_large_network_is_one_of_roads_if_it_has_positions(files, monkeypatch):
+    monkeypatch.setattr("lib.formats.MAX_TABLE_CITIES", 2)
+    (links,) = files(g_csv="source,target\na,b\nb,c\n")
+    assert isinstance(read_network(links), airlines.Multiplex)
+    (places,) = files(p_csv="id,lon,lat\na,1,50\nb,2,50\nc,3,50\n")
+    assert isinstance(read_network(links, places), highways.HighwayNetwork)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import airlines, highways, inference
+from lib import airlines, flows, highways, inference
 from lib.core.words import Noun
 from lib.publish import page
-from lib.publish.sections import Report, Travel, Trial, introduce, opening, outbreak
+from lib.publish.sections import Report, Travel, Trial, introduce, models, opening, outbreak
 from lib.publish.sections.verdicts import answer, headline
 
 ENGLAND = highways.load("england")
@@ -190,3 +190,27 @@ def test_many_roads_without_positions_get_a_whole_diagram(printed):
     report = Report(towns(nx.cycle_graph(opening.MOST_SKETCHED + 1), placed=False))
     introduce(report, Travel(report))
     assert "This diagram" in printed() and "<network-map" not in printed()
+
+
+def test_a_city_too_large_for_trips_gets_its_betweenness(printed, monkeypatch):
+    monkeypatch.setattr(flows, "MAX_PLACES", 10)
+    monkeypatch.setattr(models, "_load", lambda network: 100)
+    city = towns(nx.barbell_graph(5, 1), street_count=3)
+    whole(Report(city))
+    text = printed()
+    assert "11 junctions and 22 streets" in text
+    assert "Left out: trips.** Trips are worked out for up to 10 junctions" in text
+    assert "One of size full would try them" in text
+    # Of the 45 pairs of others, 25 lie on opposite sides of the middle junction.
+    assert re.search(r"<th>T\d+</th>(\s*<td>0\.\d{5}</td>){2}\s*<td>55\.6</td>", text)
+
+
+def test_shortest_ways_are_counted_on_large_roads_but_not_on_a_large_tangle():
+    lon, lat = np.divmod(np.arange(150**2), 150)
+    cities = pd.DataFrame({"lon": lon / 100, "lat": lat / 100})
+    grid = np.array(nx.convert_node_labels_to_integers(nx.grid_2d_graph(150, 150)).edges)
+    roads = highways.HighwayNetwork(cities, grid)
+    tangle = roads.with_edges(np.random.default_rng(0).permutation(len(cities))[grid])
+    assert Report(roads, size="quick").measurable is roads
+    assert not Report(tangle, size="quick").measurable.located
+    assert Report(tangle, size="full").measurable is tangle

@@ -5,7 +5,7 @@ import pandas as pd
 
 from lib import flows
 from lib.airlines import Multiplex
-from lib.publish.page import literal, say, show, table
+from lib.publish.page import by_size, literal, say, show, table
 from lib.publish.sections.subject import Report
 from lib.publish.sections.travel import handle
 
@@ -38,6 +38,12 @@ def outbreak(report: Report) -> None:
             why = f"It needs populations, and there is none for {place.counted(lacking)}."
             report.left_out("the epidemic", why)
             return
+    # By road the wave takes thousands of days to cross a large network, and each day is work.
+    most = by_size(report.size, quick=10_000, standard=60_000, full=np.inf)
+    if network.n_places > most and not dense:
+        why = f"A report of size {report.size} follows it through up to {place.counted(int(most))}."
+        report.left_out("the epidemic", why)
+        return
     origin = int(flows.masses(network).argmax())
     try:
         course = flows.epidemic(network, source=handle(network, origin), seed=report.seed)
