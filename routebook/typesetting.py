@@ -1,6 +1,5 @@
 """Running Jupyter Book, which then renders again only the pages that have changed."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -61,11 +60,10 @@ def _sphinx(stage: Path) -> None:
         [*workers.python(_MAIN), "build", str(stage), "-W", "-n", "--keep-going", "-q"],
         capture_output=True,
         text=True,
-        env={**os.environ, "NO_COLOR": "1"},
     )
     if done.returncode:
         warnings = [line for line in done.stderr.splitlines() if re.search("WARNING|ERROR", line)]
-        details = "\n".join(warnings) or done.stderr
+        details = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(warnings) or done.stderr)
         raise ValueError(f"Rendering failed:\n{details.replace(str(stage), 'book')}")
 
 
