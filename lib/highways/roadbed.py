@@ -25,6 +25,9 @@ GRID_DEGREES = 1e-4
 MAX_POINTS = 20_000_000
 """About 4 GB of memory, and more than all the world's main roads."""
 
+MAX_SEARCHED = 10**9
+"""The points that the searches from all dead ends may cover together: some minutes' work."""
+
 
 @dataclass(frozen=True)
 class Roadbed:
@@ -66,7 +69,16 @@ def mend(bed: Roadbed, gap_km: float) -> Roadbed:
     """Join each dead end to the nearest point within ``gap_km`` that is five gaps away by road."""
     graph, tree = bed.graph(), KDTree(bed.points)
     far, joins = 5 * gap_km, []
-    for end in np.flatnonzero(np.diff(graph.indptr) == 1):
+    ends = np.flatnonzero(np.diff(graph.indptr) == 1) if gap_km else np.empty(0, int)
+    stride = 1 + len(ends) // 100
+    around = tree.query_ball_point(bed.points[ends[::stride]], far, return_length=True)
+    if stride * np.sum(around) > MAX_SEARCHED:
+        raise ValueError(
+            f"The lines are too dense to look for gaps of {gap_km:g} km at {len(ends):,} dead "
+            "ends. Give from_roads a smaller gap_km, or keep the main roads. Read without a list "
+            "of places, a city's streets are linked at their junctions."
+        )
+    for end in ends:
         # No drive of length `far` leaves the ball of that radius, so search only there.
         local = np.array(tree.query_ball_point(bed.points[end], far, return_sorted=True))
         by_road = dijkstra(graph[local][:, local], indices=np.searchsorted(local, end), limit=far)

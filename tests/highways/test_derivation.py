@@ -168,3 +168,12 @@ def test_random_roads_give_one_piece(seed):
 def test_bad_input_names_its_cause(lines, cities, options, message):
     with pytest.raises(ValueError, match=message):
         from_roads(lines, cities, **options)
+
+
+def test_lines_too_dense_to_mend_are_refused(monkeypatch):
+    monkeypatch.setattr("lib.highways.roadbed.MAX_SEARCHED", 20)
+    ends = towns(A=(0, 0), B=(1, 0))
+    lines = [LineString([(0, 0), (1, 0)])]
+    with pytest.raises(ValueError, match="too dense to look for gaps of 5 km at 2 dead ends"):
+        from_roads(lines, ends)
+    assert from_roads(lines, ends, gap_km=0.1).n_edges == 1
