@@ -45,6 +45,8 @@ def typeset(
             (stage / "_build" / ".doctrees" / name).with_suffix(".doctree").unlink(missing_ok=True)
             if _BEYOND.search(_read((site / name).with_suffix(".html")) or b""):
                 shutil.rmtree(site)
+    for sheet in site.glob("_static/mystnb.*.css"):
+        sheet.unlink()  # it is copied last; if it were there already, links to it would differ
     before = [_read(site / name) for name in _ACROSS]
     _sphinx(stage)
     if any(before) and before != [_read(site / name) for name in _ACROSS]:

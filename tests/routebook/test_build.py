@@ -3,13 +3,14 @@
 import re
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
 
 from lib.core import replacing
 from lib.core.locations import ROOT
-from routebook import build, contents, running
+from routebook import build, contents, running, typesetting
 from routebook.cli import main
 from routebook.execute import execute, with_parameters
 from tests.routebook.mistakes import trying
@@ -201,14 +202,16 @@ def two(root, title="Two", prose=""):
     ("before", "title"), [("", "Two"), ("", "Deux"), ("![A dot](dot.svg)", "Two")]
 )
 def test_after_an_edit_to_prose_no_page_runs_and_the_site_is_that_of_a_fresh_build(
-    book, ran, before, title
+    book, ran, monkeypatch, before, title
 ):
     (book / "book/part/dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
     assert two(book, prose=before) == 0
     unread = book / "_build/sphinx/_build/.doctrees/index.doctree"
-    read_at = unread.stat().st_mtime_ns
+    read_at, passes = unread.stat().st_mtime_ns, Mock(wraps=typesetting._sphinx)
+    monkeypatch.setattr(typesetting, "_sphinx", passes)
     assert two(book, title, "New words.\n\n## A new section") == 0
     assert not ran and unread.stat().st_mtime_ns == read_at
+    assert passes.call_count == (1 if title == "Two" else 2)
     assert "New words." in text(book, "part/two") and "first draft" in text(book, "part/two")
     warm = site(book)
     assert main([*SAME, "--fresh"]) == 0
