@@ -38,15 +38,17 @@ def typeset(
 
     if cache.get(state()) is None and stage.exists():
         shutil.rmtree(stage)
-    for name, content in files.items():
-        if _read(stage / name) != content:
-            write(stage / name, content)
-            # Sphinx would go by the file's time, which a disk may round off.
-            (stage / "_build" / ".doctrees" / name).with_suffix(".doctree").unlink(missing_ok=True)
-            if _BEYOND.search(_read((site / name).with_suffix(".html")) or b""):
-                shutil.rmtree(site)
-    for sheet in site.glob("_static/mystnb.*.css"):
-        sheet.unlink()  # it is copied last; if it were there already, links to it would differ
+    changed = [name for name in files if _read(stage / name) != files[name]]
+    if not changed:
+        return site
+    for name in changed:
+        write(stage / name, files[name])
+        # Sphinx would go by the file's time, which a disk may round off.
+        (stage / "_build" / ".doctrees" / name).with_suffix(".doctree").unlink(missing_ok=True)
+        if _BEYOND.search(_read((site / name).with_suffix(".html")) or b""):
+            shutil.rmtree(site)
+    if site.exists():
+        shutil.rmtree(site / "_static")  # some are copied last, and linked otherwise if there
     before = [_read(site / name) for name in _ACROSS]
     _sphinx(stage)
     if any(before) and before != [_read(site / name) for name in _ACROSS]:

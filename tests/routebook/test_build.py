@@ -209,7 +209,7 @@ def test_after_an_edit_to_prose_no_page_runs_and_the_site_is_that_of_a_fresh_bui
     unread = book / "_build/sphinx/_build/.doctrees/index.doctree"
     read_at, passes = unread.stat().st_mtime_ns, Mock(wraps=typesetting._sphinx)
     monkeypatch.setattr(typesetting, "_sphinx", passes)
-    assert two(book, title, "New words.\n\n## A new section") == 0
+    assert two(book, title, "New words.\n\n## A new section\n\n$x^2$") == 0
     assert not ran and unread.stat().st_mtime_ns == read_at
     assert passes.call_count == (1 if title == "Two" else 2)
     assert "New words." in text(book, "part/two") and "first draft" in text(book, "part/two")
