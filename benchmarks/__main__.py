@@ -5,7 +5,17 @@ import subprocess
 import sys
 
 NAMES = ["highways", "airlines", "nulls", "percolation", "spectra", "flows", "spreading"]
-NAMES += ["reading", "functions", "commands", "maps", "cluster", "kernels", "coverage", "book"]
+NAMES += [
+    "reading",
+    "functions",
+    "commands",
+    "large",
+    "maps",
+    "cluster",
+    "kernels",
+    "coverage",
+    "book",
+]
 PEERS = {
     "networkit": "NetworKit, which the test extra installs only on x86-64 Linux and Windows",
     "EoN": "EoN, which has no wheel: pip install eon",

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lib.airlines import Multiplex, load, regions
-from lib.airlines.splits import DESIGN
+from lib.airlines import Multiplex, catalog, load, regions
 
 LEAST_ROUTES = 15
 """A part of a network keeps the layers of at least this many routes."""
@@ -18,7 +17,8 @@ def design_networks() -> dict[str, Multiplex]:
     Eight are design networks, most of which must have been fetched. The rest are cut from them: a
     few layers or many, sparse regions, and dense markets among the busiest airports.
     """
-    whole = {name: load(name) for name in DESIGN if name != "usatn"}  # a near copy of us-2014
+    design = catalog().query("split == 'design'").index
+    whole = {name: load(name) for name in design.drop("usatn")}  # a near copy of us-2014
     eu, eatn, asia = whole["europe"], whole["eatn"], whole["southeast-asia"]
     us, later, russia = whole["us-2014"], whole["us-2026"], whole["russia"]
     cut = partial(part, least_routes=regions.LEAST_ROUTES)

@@ -3,7 +3,6 @@
 import pytest
 
 from lib import airlines
-from lib.airlines import splits
 from tests.airlines import design
 
 
@@ -34,5 +33,4 @@ def test_design_networks_come_from_the_design_split_alone():
         pytest.skip("needs the authors' EATN archive and the regions")
     networks = design.design_networks()
     assert len(networks) == 34
-    assert {air.name for air in networks.values()} < set(splits.DESIGN)
-    assert not set(splits.DESIGN) & set(splits.HELD_OUT)
+    assert set(airlines.catalog()["split"][[air.name for air in networks.values()]]) == {"design"}
