@@ -10,9 +10,9 @@ import math
 import numpy as np
 
 from lib.core.arguments import Refusal
-from lib.core.compiling import kernel
-from lib.core.hierarchy import contract, tied_with
-from lib.core.lanes import WIDTH, full, load, only, store, table, total
+from lib.core.compiling import helper, kernel
+from lib.core.hierarchy import Hierarchy, contract, tied_with
+from lib.core.sweeping import LANES, sweep, table
 
 
 def edge_betweenness(
@@ -24,12 +24,7 @@ def edge_betweenness(
     are the edges' ``graphs.adjacency``.
     """
     if hierarchy := contract(start, neighbors, edges, lengths):
-        rank, n_hanging, parent, first, top, length, ways, arc_of_road, shortcuts = hierarchy
-        mass, reach, flow = np.ones(len(rank) + WIDTH), np.zeros(len(start)), np.zeros(len(ways))
-        _weigh_trees(n_hanging, parent, first, mass, reach, flow)
-        _climb_and_descend(n_hanging, parent, first, top, length, ways, mass, flow)
-        _unpack(shortcuts, ways, flow)
-        traffic, reach = flow.take(arc_of_road), reach.take(rank)
+        traffic, reach = _by_hierarchy(hierarchy)
     else:
         traffic, reach = _by_dijkstra(len(start) - 1, edges, lengths)
     if not math.isfinite(traffic.sum()):
@@ -38,6 +33,23 @@ def edge_betweenness(
             "Move the cities by a metre or so at random, to break the ties."
         )
     return traffic, reach
+
+
+def _by_hierarchy(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray]:
+    rank, n_hanging, parent, first, top, length, ways, arc_of_road, shortcuts = hierarchy
+    n, arcs = len(rank), (first, top, length)
+    mass, reach, flow = np.ones(n + LANES), np.zeros(n + 1), np.zeros(len(ways))
+    _weigh_trees(n_hanging, parent, first, mass, reach, flow)
+    tables, climbed = table(4 * n).reshape(4, n, LANES), np.empty(n, bool)
+    away, climbs, paths, onward = tables[0], tables[1], tables[2], tables[3]
+    roots = (parent == n).nonzero()[0]  # the highest city of each piece of the network
+    for start in range(n_hanging, n, LANES):
+        # Each pair is counted from its lower city, so nothing below the sources matters.
+        stop = int(roots[roots.searchsorted(min(start + LANES, n) - 1)]) + 1
+        sweep(*arcs, start, start, stop, away, climbed)
+        _add_traffic(*arcs, ways, mass, start, stop, away, climbed, climbs, paths, onward, flow)
+    _unpack(shortcuts, ways, flow)
+    return flow.take(arc_of_road), reach.take(rank)
 
 
 @kernel(_nrt=False)
@@ -65,92 +77,88 @@ def _weigh_trees(
                 flow[first[city]] = mass[city] * (reach[city] + 1 - mass[city])
 
 
-@kernel
-def _climb_and_descend(
-    n_hanging: int,
-    parent: np.ndarray,
+@kernel(_nrt=False, error_model="numpy")
+def _add_traffic(
     first: np.ndarray,
     top: np.ndarray,
     length: np.ndarray,
     ways: np.ndarray,
     mass: np.ndarray,
+    start: int,
+    stop: int,
+    away: np.ndarray,
+    climbed: np.ndarray,
+    climbs: np.ndarray,
+    paths: np.ndarray,
+    onward: np.ndarray,
     flow: np.ndarray,
 ) -> None:
-    """Add to ``flow`` the traffic on each path of each arc, by Brandes' two passes.
+    """Add to ``flow`` the traffic on each path of each arc, by Brandes' two passes after a sweep.
 
-    Each pair is counted from its lower city, so nothing below the sources matters. The bits of
-    ``up``, ``down`` and ``turning`` say which lanes' shortest paths take an arc or peak at a city.
+    ``paths`` counts the shortest paths from each source to each city, and ``climbs`` those that
+    only climb. ``onward`` is the traffic that one such path brings, for the city and beyond.
     """
-    n = len(parent)
-    distance, climbs, paths, onward = table(n), table(n), table(n), table(n)
-    up, down = np.empty(len(top), np.uint32), np.empty(len(top), np.uint32)
-    turning, climbed = np.empty(n, np.uint32), np.empty(n, np.uint32)
-    for city in range(n):
-        turning[city] = 0
-    for start in range(n_hanging, n, WIDTH):
-        # The sources climb only to one another, and to the ancestors of the last.
-        n_climbed, city = 0, start
-        while city < n:
-            store(distance, city, full(np.inf))
-            store(climbs, city, full(0.0))
-            climbed[n_climbed] = last = city
-            n_climbed += 1
-            if city < start + WIDTH:
-                own = city * WIDTH + city - start
-                distance[own], climbs[own], turning[city] = 0.0, 1.0, 1
-            city = city + 1 if city + 1 < start + WIDTH else int(parent[city])
-        n_ancestors, n_climbed = n_climbed, 0
-        for k in range(n_ancestors):
-            u = climbed[k]
-            if turning[u]:
-                climbed[n_climbed], here = u, load(distance, u)
-                n_climbed += 1
-                for arc in range(first[u], first[u + 1]):
-                    store(distance, top[arc], min(load(distance, top[arc]), here + length[arc]))
-                    turning[top[arc]] = 1
-        for k in range(n_climbed):
-            u = climbed[k]
-            here, count = load(distance, u), load(climbs, u)
+    for row in range(start, stop):
+        u = np.uint32(row)  # unsigned, which spares Numba a check at each use
+        if climbed[u]:
+            for k in range(LANES):
+                climbs[u, k] = u == start + k
+    for row in range(start, stop):
+        u = np.uint32(row)
+        if climbed[u]:
             for arc in range(first[u], first[u + 1]):
-                v = top[arc]
-                up[arc] = bits = here + length[arc] <= tied_with(load(distance, v))
-                store(climbs, v, load(climbs, v) + only(bits, count * ways[arc]))
-
-        sources = load(mass[start:], 0)
-        for step in range(last + 1 - start):
-            u = np.uint32(last - step)
-            here = load(distance, u) if turning[u] else full(np.inf)
-            least, count = here, full(0.0)
-            for arc in range(first[u], first[u + 1]):
-                least = min(least, load(distance, top[arc]) + length[arc])
-            limit = tied_with(least)
-            if turning[u]:
-                turning[u] = bits = here <= limit
-                count = only(bits, load(climbs, u))
-            for arc in range(first[u], first[u + 1]):
-                down[arc] = bits = load(distance, top[arc]) + length[arc] <= limit
-                count += only(bits, load(paths, top[arc]) * ways[arc])
-            store(distance, u, least)
-            store(paths, u, count)
-            wanted = (count > 0.0) & ((1 << min(last - step - start, WIDTH)) - 1)
+                _count(away, climbs, u, top[arc], length[arc], ways[arc])
+    for row in range(stop - 1, start - 1, -1):
+        u = np.uint32(row)
+        for k in range(LANES):
+            paths[u, k] = climbs[u, k] if climbed[u] else 0.0
+        for arc in range(first[u], first[u + 1]):
+            _count(away, paths, top[arc], u, length[arc], ways[arc])
+        for k in range(LANES):
+            count = paths[u, k]
             # The last term is 0, but turns a count that overflowed into NaN.
-            store(onward, u, only(wanted, sources * mass[u] / count + count * 0.0))
+            share = mass[np.uint64(start + k)] * mass[u] / count + count * 0.0
+            onward[u, k] = share if (count > 0) & (start + k < u) else 0.0
 
-        for u in range(np.uint32(start), np.uint32(last + 1)):
-            here = load(onward, u)
+    for row in range(start, stop):
+        u = np.uint32(row)
+        for arc in range(first[u], first[u + 1]):
+            flow[arc] += _carry(away, paths, onward, top[arc], u, length[arc], ways[arc])
+    for row in range(stop - 1, start - 1, -1):
+        u = np.uint32(row)
+        if climbed[u]:
             for arc in range(first[u], first[u + 1]):
-                v, share = top[arc], only(down[arc], here)
-                store(onward, v, load(onward, v) + share * ways[arc])
-                flow[arc] += total(load(paths, v) * share)
-        for k in range(n_climbed - 1, -1, -1):
-            u = climbed[k]
-            here, count = only(turning[u], load(onward, u)), load(climbs, u)
-            for arc in range(first[u], first[u + 1]):
-                share = only(up[arc], load(onward, top[arc]))
-                here += share * ways[arc]
-                flow[arc] += total(count * share)
-            store(onward, u, here)
-            turning[u] = 0
+                flow[arc] += _carry(away, climbs, onward, u, top[arc], length[arc], ways[arc])
+
+
+@helper
+def _count(
+    away: np.ndarray, paths: np.ndarray, tail: int, head: int, km: float, ways: float
+) -> None:
+    """Extend the paths that end at ``tail`` to ``head``, in the lanes where they stay shortest."""
+    for k in range(LANES):
+        more = paths[tail, k] * ways
+        paths[head, k] += more if away[tail, k] + km <= tied_with(away[head, k]) else 0.0
+
+
+@kernel(_nrt=False, forceinline=True, fastmath={"reassoc"})  # lanes may be summed in any order
+def _carry(
+    away: np.ndarray,
+    paths: np.ndarray,
+    onward: np.ndarray,
+    tail: int,
+    head: int,
+    km: float,
+    ways: float,
+) -> float:
+    """Hand the traffic of ``head`` back to ``tail`` in those lanes, and give the arc's total."""
+    total = 0.0
+    for k in range(LANES):
+        beyond = onward[head, k]
+        share = beyond if away[tail, k] + km <= tied_with(away[head, k]) else 0.0
+        total += paths[tail, k] * share
+        onward[tail, k] += share * ways
+    return total
 
 
 @kernel(_nrt=False)

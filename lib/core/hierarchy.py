@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lib.core.compiling import helper, kernel
+from lib.core.compiling import kernel
 
 MOST_ARCS = 16_000_000
 """A tangle that needs more is quicker to search from each city. So many take under 1 GB."""
@@ -71,7 +71,7 @@ def contract(
     return Hierarchy(rank, n_hanging, parent, *kept, arc_of_road, shortcuts)
 
 
-@helper
+@kernel(_nrt=False, forceinline=True, fastmath=False)  # or it would take its caller's fastmath
 def tied_with(km: float) -> float:
     """The greatest length that equals this one within rounding.
 

@@ -7,7 +7,7 @@ from lib.core import graphs
 from lib.core.compiling import kernel
 from lib.core.crossing import crossings
 from lib.core.hierarchy import contract
-from lib.core.lanes import WIDTH, full, load, store, table
+from lib.core.sweeping import LANES, sweep, table
 from lib.highways.network import HighwayNetwork
 
 APPEARANCE = {
@@ -89,7 +89,10 @@ def _efficiency(network: HighwayNetwork, km: np.ndarray) -> float:
     n, edges, by_air = network.n_cities, network.edges, network.geometry.distance
     start, neighbors = graphs.adjacency(n, edges)
     if arcs := contract(start, neighbors, edges, km):
-        total = _air_over_road(by_air, np.argsort(arcs.rank), arcs.first, arcs.top, arcs.length)
+        city, by_road, climbed, total = np.argsort(arcs.rank), table(n), np.empty(n, bool), 0.0
+        for source in range(0, n, LANES):
+            sweep(arcs.first, arcs.top, arcs.length, source, source, n, by_road, climbed)
+            total += _air_over_road(by_air, by_road, city, source)
     else:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
@@ -99,27 +102,11 @@ def _efficiency(network: HighwayNetwork, km: np.ndarray) -> float:
     return total * network.geometry.largest_km / (n * (n - 1) / 2)
 
 
-@kernel(error_model="numpy")
-def _air_over_road(
-    by_air: np.ndarray, city: np.ndarray, first: np.ndarray, top: np.ndarray, length: np.ndarray
-) -> float:
-    """The sum over all pairs, by climbing and descending a hierarchy from a source in each lane."""
-    n, total = len(city), 0.0
-    by_road = table(n)
-    for start in range(0, n, WIDTH):
-        for u in range(start, n):
-            store(by_road, u, full(np.inf))
-        for u in range(start, n):
-            if u < start + WIDTH:
-                by_road[u * WIDTH + u - start] = 0.0
-            here = load(by_road, u)
-            for arc in range(first[u], first[u + 1]):
-                store(by_road, top[arc], min(load(by_road, top[arc]), here + length[arc]))
-        for u in range(n - 1, start, -1):
-            here = load(by_road, u)
-            for arc in range(first[u], first[u + 1]):
-                here = min(here, load(by_road, top[arc]) + length[arc])
-            store(by_road, u, here)
-            for lane in range(min(WIDTH, u - start)):
-                total += by_air[city[start + lane], city[u]] / by_road[u * WIDTH + lane]
+@kernel(_nrt=False, error_model="numpy")
+def _air_over_road(by_air: np.ndarray, by_road: np.ndarray, city: np.ndarray, start: int) -> float:
+    """The sum over the pairs of one sweep's sources and the cities that rank above them."""
+    total = 0.0
+    for u in range(start, len(city)):
+        for k in range(min(LANES, u - start)):
+            total += by_air[city[u], city[start + k]] / by_road[u, k]
     return total
