@@ -32,6 +32,29 @@ def test_proximity_graphs_follow_their_definitions(kind):
     assert d[*mst(roads).edges.T].sum() == pytest.approx(tree.size("weight"))
 
 
+def assert_both_graphs_hold_a_shortest_tree(roads, within_km):
+    tree, n = mst(roads), roads.n_cities
+    km = roads.geometry.km(*np.indices((n, n))) * (1 - np.eye(n))
+    least = nx.minimum_spanning_tree(nx.from_numpy_array(km)).size("weight")
+    assert nx.is_tree(tree.to_networkx())
+    assert tree.lengths.sum() == pytest.approx(least, abs=within_km)
+    assert pairs_of(tree) <= pairs_of(rng(roads)) & pairs_of(gabriel(roads))
+
+
+@pytest.mark.parametrize(("n_lon", "n_lat"), [(4, 3), (3, 5), (6, 7), (12, 5), (8, 9), (12, 7)])
+def test_a_lattice_with_both_poles_is_connected(n_lon, n_lat):
+    lon, lat = np.meshgrid(np.arange(-180, 180, 360 / n_lon), np.linspace(-90, 90, n_lat))
+    assert_both_graphs_hold_a_shortest_tree(network(lon.ravel(), lat.ravel()), 1e-6)
+
+
+@pytest.mark.parametrize("degrees", [1e-6, 1e-5, 1e-4])
+@pytest.mark.parametrize("seed", range(4))
+def test_cities_centimetres_apart_are_connected(seed, degrees):
+    draw = np.random.default_rng(seed).uniform
+    lon, lat = draw(0, 9, (2, 5)).repeat(8, axis=1) + draw(0, degrees, (2, 40))
+    assert_both_graphs_hold_a_shortest_tree(network(lon, lat), 0.01)
+
+
 @pytest.mark.parametrize("model", [mst, rng, gabriel, gastner_newman])
 @pytest.mark.parametrize("lon", [[0, 1], [0, 0], [0, 1, 0], [2] * 6, [0, 1, 1, 2, 3, 3, 5]])
 def test_cities_at_one_point_stay_connected(model, lon):

@@ -38,10 +38,8 @@ TIE = 1e-9
 def mst(network: HighwayNetwork, *, seed: Seed = None) -> HighwayNetwork:
     """The minimum spanning tree: the least length of road that connects all the cities."""
     generator(seed)
-    i, j = proximity.delaunay(network.geometry).T
-    rank = np.argsort(np.argsort(network.geometry.km(i, j), kind="stable")) + 1.0  # no two tie
-    lengths = sparse.csr_array((rank, (i, j)), shape=(network.n_cities,) * 2)
-    return network.with_edges(np.column_stack(minimum_spanning_tree(lengths).nonzero()))
+    pairs = proximity.delaunay(network.geometry)
+    return _tree_and(network, pairs, np.zeros(len(pairs), bool))
 
 
 @record("Relative neighbourhood")
@@ -59,9 +57,8 @@ def rng(network: HighwayNetwork, *, seed: Seed = None) -> HighwayNetwork:
     pair = np.repeat(np.arange(len(pairs)), [len(some) for some in near])
     third = sites[np.fromiter(chain.from_iterable(near), np.int64)]
     farther = np.maximum(cities.km(i[pair], third), cities.km(j[pair], third))
-    return network.with_edges(
-        np.delete(pairs, pair[farther < cities.km(i, j)[pair] * (1 - TIE)], 0)
-    )
+    blocked = pair[farther < cities.km(i, j)[pair] * (1 - TIE)]
+    return _tree_and(network, pairs, np.bincount(blocked, minlength=len(pairs)) == 0)
 
 
 @record("Gabriel")
@@ -77,7 +74,19 @@ def gabriel(network: HighwayNetwork, *, seed: Seed = None) -> HighwayNetwork:
     radius = np.linalg.norm(points[pairs] - middle[:, None], axis=2).max(axis=1)
     sites = KDTree(points[np.unique(proximity.first_at_point(network.geometry))])
     inside = sites.query_ball_point(middle, radius * (1 + TIE), return_length=True)
-    return network.with_edges(pairs[inside <= 2])
+    return _tree_and(network, pairs, inside <= 2)
+
+
+def _tree_and(network: HighwayNetwork, pairs: np.ndarray, chosen: np.ndarray) -> HighwayNetwork:
+    """The minimum spanning tree of ``pairs``, and the ``chosen`` ones.
+
+    Every proximity graph holds the tree, but its rule may miss a link of a few centimetres.
+    """
+    order = np.argsort(network.geometry.km(*pairs.T), kind="stable")
+    rank = np.argsort(order) + 1.0  # no two tie
+    lengths = sparse.csr_array((rank, tuple(pairs.T)), shape=(network.n_cities,) * 2)
+    chosen[order[minimum_spanning_tree(lengths).data.astype(int) - 1]] = True
+    return network.with_edges(pairs[chosen])
 
 
 @record("Gastner-Newman")

@@ -100,8 +100,11 @@ def _triangulate(points: np.ndarray) -> np.ndarray:
     # The stereographic projection keeps circles, and so keeps the triangulation.
     axes = np.linalg.eigh(points.T @ points).eigenvectors
     x, y, up = (points @ axes).T
-    up = up if up.sum() > 0 else -up
-    plane = np.column_stack([x, y]) / np.maximum(1 + up, 1e-6)[:, None]
+    up, turns = up if up.sum() > 0 else -up, 0
+    while up.min() < 1e-6 - 1:  # a city is where we project from, so turn the globe
+        turns += 1
+        x, y, up = (points @ np.linalg.qr(np.random.default_rng(turns).normal(size=(3, 3))).Q).T
+    plane = np.column_stack([x, y]) / (1 + up)[:, None]
     # QJ settles ties, such as cities on a line or a grid, by a tiny and repeatable jitter.
     mesh = Delaunay(plane, qhull_options="QJ")
     pairs = mesh.simplices[:, [0, 1, 1, 2, 0, 2]].reshape(-1, 2)
