@@ -237,7 +237,7 @@ class Multiplex:
 
     @property
     def ids(self) -> pd.Index:
-        """The airports' identifiers: the index of :attr:`airports`."""
+        """The airports' identifiers, which are the index of :attr:`airports`."""
         return self._ids.copy("airport", deep=True)
 
     @property
