@@ -6,7 +6,8 @@ detect, but adding one can only merge two, which union-find does in nearly const
 
 import numpy as np
 
-from lib.core.compiling import helper, kernel
+from lib.core.compiling import kernel
+from lib.core.graphs import root
 
 
 def removal_steps(n: int, order: np.ndarray) -> np.ndarray:
@@ -45,9 +46,9 @@ def largest_curves(
         item, least[step + 1] = first[step + 1], 1.0
         while item:
             if item <= n:  # a node comes back as a link to itself
-                a = b = _root(parent, item - 1)
+                a = b = root(parent, item - 1)
             else:
-                a, b = _root(parent, links[item - n - 1, 0]), _root(parent, links[item - n - 1, 1])
+                a, b = root(parent, links[item - n - 1, 0]), root(parent, links[item - n - 1, 1])
             if a != b:
                 if size[a] < size[b]:
                     a, b = b, a
@@ -69,12 +70,3 @@ def largest_curves(
         least[step + 1] = min(least[step + 1], least[step])
         mean[step] = min(max(mean[step], least[step]), greatest[step])  # rounding in the total
     return mean, least[:-1], greatest
-
-
-@helper
-def _root(parent: np.ndarray, start: int) -> np.uint32:
-    node = np.uint32(start)
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node

@@ -8,6 +8,16 @@ import numpy as np
 from lib.core.compiling import helper, kernel
 
 
+@helper
+def root(leader: np.ndarray, start: int) -> np.uint32:
+    """The node that stands for a node's whole group, in a union-find forest of ``leader``s."""
+    node = np.uint32(start)
+    while leader[node] != node:
+        leader[node] = leader[leader[node]]
+        node = leader[node]
+    return node
+
+
 @kernel
 def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """``start`` and ``neighbors`` for ``n`` nodes and an (m, 2) array of links."""

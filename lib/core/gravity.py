@@ -15,7 +15,7 @@ from scipy.special import logsumexp
 from lib.core import earth
 from lib.core.arguments import number
 from lib.core.compiling import helper, kernel
-from lib.core.heaps import offer
+from lib.core.queues import offer, shortlist
 
 MAX_PAIRS = 100_000_000
 """Every pair of places within a layer is weighed, so there may be no more than this in all."""
@@ -143,19 +143,19 @@ def _draw(
     Luck that is too poor to displace the weakest pair so far serves again, less what it was
     short by, as an exponential has no memory (Efraimidis and Spirakis 2006).
     """
-    n, scores, best, room = len(points), np.zeros(m), np.empty(m, np.int64), m
+    n, best = len(points), shortlist(m, 0.0)
     luck = rng.standard_exponential()
     for u in range(len(points)):
         for v in range(u):
-            weight, weakest = mass[u] * mass[v] * _km(points, u, v) ** -power, scores[0]
+            weight, weakest = mass[u] * mass[v] * _km(points, u, v) ** -power, best.keys[0]
             if weight > luck * weakest:
-                room = offer(scores, best, room, weight / luck, u * n + v)
+                offer(best, weight / luck, u * n + v)
                 luck = rng.standard_exponential()
             else:
                 luck -= weight / weakest
     pairs = np.empty((m, 2), np.int64)
     for row in range(m):
-        pairs[row, 0], pairs[row, 1] = best[row] // n, best[row] % n
+        pairs[row, 0], pairs[row, 1] = divmod(best.items[row], n)
     return pairs
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.core.compiling import kernel
+from lib.core.graphs import root
 
 MOST_ARCS = 16_000_000
 """A tangle that needs more is quicker to search from each city. So many take under 1 GB."""
@@ -108,10 +109,7 @@ def _take_out(start: np.ndarray, neighbors: np.ndarray, top: np.ndarray) -> tupl
                 visit += 1
                 seen[city], n_patches = visit, 0
                 for k in range(start[city], start[city + 1]):
-                    other = neighbors[k]
-                    while leader[other] != other:
-                        leader[other] = leader[leader[other]]
-                        other = leader[other]
+                    other = root(leader, neighbors[k])
                     if seen[other] == visit:
                         continue
                     seen[other] = visit

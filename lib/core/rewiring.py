@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.core.compiling import kernel
-from lib.core.heaps import highest
+from lib.core.queues import highest
 from lib.core.sampling import below
 
 ROUNDS = 8

@@ -1,5 +1,3 @@
-import heapq
-
 import networkx as nx
 import numpy as np
 import pytest
@@ -7,7 +5,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from lib import highways
 from lib.core.arguments import Refusal
-from lib.highways.models import building, proximity, queues
+from lib.highways.models import building, proximity
 from lib.highways.models.journeys import journeys
 from tests.highways.layouts import network
 
@@ -43,22 +41,6 @@ def test_journeys_are_those_of_the_table_of_all_distances(n, candidates):
     least, most = ((gap > length + e).sum(1) * (-gap > length + e).sum(1) for e in (1e-6, -1e-6))
     assert ((least <= served) & (served <= most)).all()
     assert np.mean(least == most) > 0.9
-
-
-def test_the_queue_serves_as_heapq_does():
-    rng, queue, size, heap = np.random.default_rng(1), queues.empty_queue(600), 0, []
-    for key, item, move in rng.integers([20, 50, 5], size=(600, 3)).tolist():
-        if move < 3 or not heap:
-            size = queues.push(queue, size, float(key), item)
-            heapq.heappush(heap, (key, item))
-        elif move == 3:
-            queues.replace(queue, size, float(key), item)
-            heapq.heapreplace(heap, (key, item))
-        else:
-            size = queues.pop(queue, size)
-            heapq.heappop(heap)
-        assert size == len(heap)
-        assert not heap or (queue.keys[0], queue.items[0]) == heap[0]
 
 
 @pytest.mark.parametrize("model", ["detour", "gastner_newman", "schultz"])

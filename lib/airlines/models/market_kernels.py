@@ -8,7 +8,7 @@ import numpy as np
 
 from lib.airlines.models.market_rule import RULE
 from lib.core.compiling import helper, kernel
-from lib.core.heaps import highest, offer
+from lib.core.queues import highest, offer, shortlist
 from lib.core.sampling import pick
 
 
@@ -175,9 +175,7 @@ def choose_routes(
     # Each airport keeps its best route up the list, its lifeline. The others compete for the spare
     # places, in a heap whose front is the first that is left out.
     lifeline, held = np.empty(n, np.int64), np.empty(n)
-    room = n_routes - (n - 1) + 1
-    scores, spare = np.empty(room), np.empty(room, np.int64)
-    scores[0] = -np.inf
+    spare = shortlist(n_routes - (n - 1) + 1, -np.inf)
     for u in range(most):
         pull = -trunk * ((u + 1 / 2) / hubs) ** 2 - regional * np.log(u + 1)
         if u >= needed and pull <= -trunk * (1 / 2 / hubs) ** 2 - RULE.hopeless:
@@ -186,7 +184,7 @@ def choose_routes(
         for v in range(u + 1, n):
             worth, chance = pull + trunk * appeal[v], luck[row + v]
             # Most pairs are too far behind for their luck, even at no distance: exp(x) > x³ / 2.
-            if u and chance * (min(held[v], scores[0]) - worth) ** 3 > 2:
+            if u and chance * (min(held[v], spare.keys[0]) - worth) ** 3 > 2:
                 continue
             score, route = (
                 worth + power * np.log(nearness(points, u, v)) - np.log(chance),
@@ -195,11 +193,11 @@ def choose_routes(
             if u == 0 or score > held[v]:
                 score, route, held[v], lifeline[v] = held[v], lifeline[v], score, route
             if u:
-                room = offer(scores, spare, room, score, route)
+                offer(spare, score, route)
 
     routes = np.empty((n_routes, 2), np.int64)
     for k in range(n_routes):
-        route = lifeline[k + 1] if k < n - 1 else spare[k - (n - 1) + 1]
+        route = lifeline[k + 1] if k < n - 1 else spare.items[k - (n - 1) + 1]
         routes[k, 0], routes[k, 1] = route // n, route % n
     return routes
 

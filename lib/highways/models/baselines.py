@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 
 from lib.core.arguments import Seed, generator, number
 from lib.core.compiling import kernel
+from lib.core.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.models import proximity
 from lib.highways.models.building import (
     Roads,
@@ -26,7 +27,6 @@ from lib.highways.models.building import (
     unbuilt,
 )
 from lib.highways.models.journeys import journeys
-from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.core.arguments import Refusal
 from lib.core.compiling import helper, kernel
-from lib.highways.models.queues import Queue, empty_queue, pop, push
+from lib.core.queues import Queue, empty_queue, pop, push
 from lib.highways.network import HighwayNetwork
 
 MOST_WORK = 10_000_000_000

@@ -8,6 +8,8 @@ import numpy as np
 from lib.core.arguments import Seed, generator, number
 from lib.core.compiling import helper, kernel
 from lib.core.crossing import crossed, draw, no_lines
+from lib.core.graphs import root
+from lib.core.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.models.building import (
     Roads,
     Search,
@@ -18,7 +20,6 @@ from lib.highways.models.building import (
     unbuilt,
 )
 from lib.highways.models.journeys import journeys
-from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.models.surveying import survey
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
@@ -157,22 +158,13 @@ def _span(
     turn = np.int64(0)
     for pair in order:
         i, j = roads.pairs[pair, 0], roads.pairs[pair, 1]
-        first, second = _head(leader, np.int64(i)), _head(leader, np.int64(j))
+        first, second = root(leader, i), root(leader, j)
         if first != second:
             leader[first] = second
             build(roads, pair)
             draw(lines, turn, points, i, j)
             laid[turn] = pair
             turn += 1
-
-
-@helper
-def _head(leader: np.ndarray, city: int) -> int:
-    """The city that stands for all those connected to this one."""
-    while leader[city] != city:
-        leader[city] = leader[leader[city]]
-        city = leader[city]
-    return city
 
 
 @kernel(_nrt=False)

@@ -4,6 +4,7 @@ import numpy as np
 
 from lib.core.arguments import Refusal, Seed, generator, number
 from lib.core.compiling import kernel
+from lib.core.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.cities import Cities
 from lib.highways.models import proximity
 from lib.highways.models.baselines import TIE, mst
@@ -18,7 +19,6 @@ from lib.highways.models.building import (
     unbuilt,
 )
 from lib.highways.models.journeys import journeys
-from lib.highways.models.queues import Queue, empty_queue, pop, push, replace
 from lib.highways.network import HighwayNetwork
 from lib.inference.records import Range, record, searched
 

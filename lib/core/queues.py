@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lib.core.compiling import helper
+from lib.core.compiling import helper, kernel
 
 
 class Queue(NamedTuple):
@@ -58,6 +58,34 @@ def replace(queue: Queue, size: int, key: float, item: int) -> None:
         keys[place], items[place] = keys[child], items[child]
         place, child = child, 2 * child + 1
     keys[place], items[place] = key, item
+
+
+@kernel
+def shortlist(room: int, floor: float) -> Queue:
+    """A queue for ``offer``, full of stand-ins whose key is ``floor``."""
+    keys, items = np.empty(room), np.empty(room, np.int64)
+    for place in range(room):
+        keys[place], items[place] = floor, -1
+    return Queue(keys, items)
+
+
+@helper
+def offer(queue: Queue, key: float, item: int) -> None:
+    """Keep an item in place of the front one if its key is higher, so that the highest remain."""
+    if _before(queue.keys[0], queue.items[0], key, item):
+        replace(queue, len(queue.keys), key, item)
+
+
+@kernel
+def highest(values: np.ndarray, k: int) -> np.ndarray:
+    """The positions of the ``k`` highest values, the highest first. ``k`` is at least 1."""
+    queue = shortlist(k, -np.inf)
+    for place in range(len(values)):
+        offer(queue, values[place], place)
+    for size in range(k, 1, -1):  # move the front behind the rest
+        front = queue.items[0]
+        queue.items[pop(queue, size)] = front
+    return queue.items
 
 
 @helper
