@@ -29,7 +29,7 @@ _MODULES = [
     "networkx",
     "scipy.stats",
     "sklearn.discriminant_analysis",
-    "sklearn.pipeline",
+    "sklearn.linear_model",
 ]
 _AS_IN_A_KERNEL = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",

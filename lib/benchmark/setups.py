@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
@@ -50,13 +51,14 @@ def effort(size: str, network: Network | None = None) -> Effort:
     check_size(size)
     if size == "quick":
         return Effort(30, 3, 64)
-    is_roads = isinstance(network, highways.HighwayNetwork)
-    if network and is_roads and network.name in PAPER and network == highways.load(network.name):
-        return Effort(200, 30, 400) if size == "standard" else Effort(500, 500, 4000)
     usual = Effort(100, 10, 400) if size == "standard" else Effort(200, 30, 4000)
-    if network and is_roads and network.n_places > 1000:  # slow to grow, and its replicas are alike
+    if network is None or not _is_roads(network):
+        return usual
+    if network.name in PAPER and network == _shipped(network.name):
+        return Effort(200, 30, 400) if size == "standard" else Effort(500, 500, 4000)
+    if network.n_places > 1000:  # slow to grow, and its replicas are alike
         return Effort(*(number // 3 for number in usual))
-    return usual
+    return usual._replace(budget=usual.budget // 2)  # road models have few parameters
 
 
 def fits(
@@ -131,9 +133,20 @@ def ways(model: str | Model, network: Network) -> list[str]:
 
 def set_up(jobs: list[Job]) -> list[Fit | Refusal]:
     """The fit for each job, or the model's refusal of every setting."""
+    # A published road model is fitted by two objectives, whose searches share most points.
+    twice = [
+        k
+        for k, job in enumerate(jobs)
+        if job.way == "fitted"
+        and _is_roads(job.network)
+        and job.model in job.network.family.published
+    ]
+    papers = set_up([jobs[k]._replace(way="paper") for k in twice]) if twice else []
+    earlier = dict(zip(twice, papers, strict=True))
+    made = shared(_set_up, jobs, [earlier.get(k) for k in range(len(jobs))])
     return [
         replace(fit, network=job.network) if isinstance(fit, Fit) else fit
-        for job, fit in zip(jobs, shared(_set_up, jobs, [None] * len(jobs)), strict=True)
+        for job, fit in zip(jobs, made, strict=True)
     ]
 
 
@@ -157,15 +170,17 @@ def is_random(fit: Fit) -> bool:
     return any(fit.sample(seed) != first for seed in (1, 2))
 
 
-def _set_up(task: tuple[Job, None]) -> Fit | Refusal:
-    (network, model, way, size, seed), _ = task
+def _set_up(task: tuple[Job, Fit | Refusal | None]) -> Fit | Refusal:
+    (network, model, way, size, seed), by_paper = task
+    if by_paper:
+        return by_paper.by("error") if isinstance(by_paper, Fit) else by_paper
     if way == "unfitted":
         return inference.given(network, model)
     _, replicas, budget = effort(size, network)
     start = inference.given(network, model)
     recipe = network.family.recipe(start.model, network)
     search: dict[str, Any] = {"seed": count("seed", seed, least=0), "budget": budget}
-    if way == "fitted" and isinstance(network, highways.HighwayNetwork):
+    if way == "fitted" and _is_roads(network):
         search["objective"] = "error"
     elif way == "fitted" and model in network.family.published:
         search["ranges"] = recipe.free
@@ -184,6 +199,13 @@ def _compare(task: tuple[Job, list[Fit]]) -> Verdict:
     job, entries = task
     replicas = effort(job.size, job.network).replicas
     return inference.compare(job.network, entries, replicas=replicas, seed=job.seed)
+
+
+_shipped = cache(highways.load)
+
+
+def _is_roads(network: Network) -> bool:
+    return isinstance(network, highways.HighwayNetwork)
 
 
 def _fingerprint(network: Network) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lib.inference.scores import filled
+from lib.inference.goodness import varies
+from lib.inference.scores import filled_array
 
 
 class Classifier:
@@ -24,18 +25,20 @@ class Classifier:
     def __init__(self, ensembles: Mapping[str, pd.DataFrame]) -> None:
         from scipy.stats import multivariate_normal
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
 
         if len(ensembles) < 2 or min(len(table) for table in ensembles.values()) < 3:
             raise ValueError("Classifying needs at least two models, with three replicas each.")
         self.models = list(ensembles)
-        pooled = pd.concat({name: filled(table) for name, table in ensembles.items()})
-        self._means = pooled.mean()
-        self._projection = make_pipeline(StandardScaler(), LinearDiscriminantAnalysis())
+        self._names = next(iter(ensembles.values())).columns
+        tables = [filled_array(table[self._names].to_numpy(float)) for table in ensembles.values()]
+        pooled, sizes = np.vstack(tables), [len(table) for table in tables]
+        self._means = pooled.mean(axis=0)
+        self._scales = np.where(varies(pooled), pooled.std(axis=0), np.inf)
+        self._projection = LinearDiscriminantAnalysis()
         with np.errstate(invalid="ignore"):  # the models' means may coincide
-            self._projection.fit(pooled.to_numpy(), pooled.index.get_level_values(0))
-        self.clouds = {name: self.project(pooled.loc[name]) for name in self.models}
+            self._projection.fit(self._standard(pooled), np.repeat(self.models, sizes))
+        clouds = np.split(self._canonical(pooled), np.cumsum(sizes)[:-1])
+        self.clouds = dict(zip(self.models, clouds, strict=True))
         """Each model's replicas in canonical variables."""
         # The floor keeps a Gaussian proper when a model never varies in some direction.
         self._gaussians = [
@@ -45,10 +48,8 @@ class Classifier:
 
     def project(self, measurements: pd.Series | pd.DataFrame) -> np.ndarray:
         """The canonical variables of one network or of a table of them, a row for each."""
-        rows = measurements.to_frame().T if isinstance(measurements, pd.Series) else measurements
-        values = rows[self._means.index].to_numpy(float)
-        points = self._projection.transform(np.where(np.isnan(values), self._means, values))
-        return points if points.shape[1] else np.zeros((len(points), 1))
+        values = np.atleast_2d(measurements[self._names].to_numpy(float))
+        return self._canonical(np.where(np.isnan(values), self._means, values))
 
     def log_likelihood(self, points: ArrayLike) -> pd.DataFrame:
         """The log density of each model (columns) at points in canonical variables (rows)."""
@@ -57,4 +58,12 @@ class Classifier:
 
     def decide(self, measurements: pd.Series | pd.DataFrame) -> list[str]:
         """The most likely model for each network."""
-        return self.log_likelihood(self.project(measurements)).idxmax(axis=1).tolist()
+        likeliest = self.log_likelihood(self.project(measurements)).to_numpy().argmax(axis=1)
+        return [self.models[k] for k in likeliest]
+
+    def _standard(self, values: np.ndarray) -> np.ndarray:
+        return (values - self._means) / self._scales
+
+    def _canonical(self, values: np.ndarray) -> np.ndarray:
+        points = self._projection.transform(self._standard(values))
+        return points if points.shape[1] else np.zeros((len(points), 1))

@@ -52,7 +52,7 @@ def batched(function: Callable[[list[Any]], list[T]], jobs: list[Any]) -> list[T
 
     Batches are few because each rebuilds the network's tables of distances.
     """
-    if _inside_a_task.get():
+    if _inside_a_task.get() or not jobs:
         return function(jobs)
     with cluster.context():
         backend, n_jobs = get_active_backend()

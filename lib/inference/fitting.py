@@ -1,5 +1,6 @@
 """Setting a model up for a real network."""
 
+import copy
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,18 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Plan:
+    """All that fixes a search, but for its objective."""
+
+    first_guess: np.ndarray
+    seeds: list[int]
+    budget: int
+    rng: np.random.Generator
+    grown: dict[tuple[bytes, int], np.ndarray] = field(default_factory=dict, repr=False)
+    """The measurements of the replicas so far, by their point and seed."""
+
+
+@dataclass(frozen=True)
 class Search:
     """What a search leaves behind, besides its result."""
 
@@ -34,6 +47,7 @@ class Search:
     """The number of replicas that each of those means is worth."""
     luck: pd.DataFrame
     """Draws of how the fitted model's means would shift, had the search used other seeds."""
+    plan: Plan
 
     def refitted(self, networks: pd.DataFrame) -> list[dict[str, float]]:
         """The setting that the search would choose for each row of measurements."""
@@ -83,6 +97,13 @@ class Fit:
         names = list(self.yardstick(self.network).index)
         rows = self.observe(self.yardstick.values, replicas, seed)
         return pd.DataFrame(np.array(rows), columns=names)
+
+    def by(self, objective: str) -> "Fit":
+        """What ``fit`` would have found by another ``objective``, reusing the replicas it grew."""
+        start = replace(self, objective=_known(objective))
+        if self.search is None:
+            return start
+        return _search(start, self.search.ranges, self.search.objective.columns, self.search.plan)
 
     def intervals(self, *, replicas: int = 1500, seed: Seed = None) -> pd.DataFrame:
         """A row per fitted parameter, with the ``low`` and ``high`` ends of its 95% interval.
@@ -208,8 +229,6 @@ def fit(
     **fixed
         Keywords of the model to hold at a value.
     """
-    if objective not in scores.OBJECTIVES:
-        raise ValueError(f"objective must be one of {list(scores.OBJECTIVES)}, not {objective!r}.")
     start = given(network, model, **fixed)
     held = {**getattr(start.model, "keywords", {}), **start.parameters}
     recipe = network.family.recipe(start.model, network)
@@ -219,7 +238,7 @@ def fit(
         start,
         parameters={**recipe.parameters, **held},
         tests=recipe.tests,
-        objective=objective,
+        objective=_known(objective),
         measurements={} if measurements is None else measurements,
         read_off=tuple(key for key in recipe.parameters if key not in {**held, **free}),
     )
@@ -236,7 +255,15 @@ def fit(
         replicas = 100 if len(free) <= 2 else 8
     # A stream of its own, so that ensemble(seed=seed) never repeats the replicas searched on.
     rng = generator(seed).spawn(1)[0]
-    return _search(start, free, fit_on, replicas, count("budget", budget), rng)
+    seeds = ensembles.replica_seeds(rng, replicas)
+    plan = Plan(_first_guess(start, free), seeds, count("budget", budget), rng)
+    return _search(start, free, fit_on, plan)
+
+
+def _known(objective: str) -> str:
+    if objective not in scores.OBJECTIVES:
+        raise ValueError(f"objective must be one of {list(scores.OBJECTIVES)}, not {objective!r}.")
+    return objective
 
 
 def _objective(start: Fit, real: pd.Series, fit_on: Iterable[str] | None) -> Objective:
@@ -253,30 +280,31 @@ def _objective(start: Fit, real: pd.Series, fit_on: Iterable[str] | None) -> Obj
     return Objective(start.objective, family, columns, family.units(start.network))
 
 
-def _search(
-    start: Fit,
-    free: dict[str, Range],
-    fit_on: Iterable[str] | None,
-    replicas: int,
-    budget: int,
-    rng: np.random.Generator,
-) -> Fit:
-    seeds, model = ensembles.replica_seeds(rng, replicas), start._grow
+def _search(start: Fit, free: dict[str, Range], fit_on: Iterable[str] | None, plan: Plan) -> Fit:
+    model, rng, grown = start._grow, copy.deepcopy(plan.rng), dict(plan.grown)
 
     def grow(points: Sequence[np.ndarray], seeds: Sequence[Sequence[int]]) -> list[Any]:
+        keys = [[(at.tobytes(), k) for k in own] for at, own in zip(points, seeds, strict=True)]
+        new = [[key for key in own if key not in grown] for own in keys]
         settings = [{**start.parameters, **_setting(free, point)} for point in points]
-        results = ensembles.observe(model, settings, start.yardstick.values, seeds)
-        progress.update(sum(map(len, seeds)))
-        return results
+        wanted = [[seed for _, seed in own] for own in new]
+        results = ensembles.observe(model, settings, start.yardstick.values, wanted)
+        progress.update(sum(map(len, new)))
+        for own, result in zip(new, results, strict=True):
+            grown.update({} if isinstance(result, Refusal) else zip(own, result, strict=True))
+        return [
+            result if isinstance(result, Refusal) else [grown[key] for key in own]
+            for own, result in zip(keys, results, strict=True)
+        ]
 
     real = start.yardstick(start.network)
     objective = _objective(start, real, fit_on)
     log = Trials(start.name, grow, real, objective, list(start.measurements))
     with tqdm(desc=f"Fitting {start.name}", unit=" replicas", leave=False, delay=1) as progress:
         if len(free) <= 2:
-            found = searching.refine(log, len(free), seeds, rng)
+            found = searching.refine(log, len(free), plan.seeds, rng)
         else:
-            found = searching.approach(log, _first_guess(start, free), budget, seeds, rng)
+            found = searching.approach(log, plan.first_guess, plan.budget, plan.seeds, rng)
     trials = pd.DataFrame(
         {**_setting(free, t.point), "round": t.round, "replicas": len(t.grown), "score": t.score}
         for t in log.all
@@ -294,6 +322,7 @@ def _search(
             log.table(found.means),
             found.replicas,
             log.table(found.luck),
+            replace(plan, grown=grown),
         ),
     )
 

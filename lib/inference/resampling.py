@@ -1,6 +1,7 @@
 """How much of a verdict is luck: that of the replicas, and that of the search before them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -26,13 +27,18 @@ def error_interval(
 
 def errors(fit: Fit, real: pd.Series, ensemble: pd.DataFrame, seed: int) -> np.ndarray:
     """A model's error as it might have come out with other seeds, many times over."""
-    rng, n = np.random.default_rng(seed), len(ensemble)
+    rng = np.random.default_rng([seed, 1])
     real = real[real.index.isin(fit.network.family.judging)].dropna()
-    weights = rng.multinomial(n, np.full(n, 1 / n), size=RESAMPLES) / n
-    means = weights @ scores.filled(ensemble[real.index]).to_numpy()
+    means = _weights(len(ensemble), seed) @ scores.filled(ensemble[real.index]).to_numpy()
     means += _shifts(fit, real.index, RESAMPLES, rng)
     divisors = scores.divisors(real, fit.network.family).to_numpy()
     return np.abs((means - real.to_numpy()) / divisors).mean(axis=1)
+
+
+@lru_cache(maxsize=4)
+def _weights(n: int, seed: int) -> np.ndarray:
+    """The share of each of ``n`` replicas in each resample."""
+    return np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), size=RESAMPLES) / n
 
 
 def reruns(
@@ -44,11 +50,13 @@ def reruns(
     """The paper's ``choice`` and the ``nearest`` model, on each resample of the replicas."""
     rng, rows = np.random.default_rng(seed), []
     real = next(iter(tests.values())).measurements["real"]
-    for _ in range(RERUNS):
+    measured = {name: scores.filled(ensembles[name][real.index]).to_numpy() for name in fits}
+    shifts = {name: _shifts(fit, real.index, RERUNS, rng) for name, fit in fits.items()}
+    for run in range(RERUNS):
         clouds, distances = {}, {}
-        for name, fit in fits.items():
-            shift, ensemble = _shifts(fit, real.index, 1, rng)[0], ensembles[name][real.index]
-            clouds[name] = ensemble.sample(frac=1, replace=True, random_state=rng) + shift
+        for name, own in measured.items():
+            shift = shifts[name][run]
+            clouds[name] = pd.DataFrame(rng.choice(own, len(own)) + shift, columns=real.index)
             distances[name] = _distance(tests[name], real.to_numpy() - shift, rng)
         rows.append((Classifier(clouds).decide(real)[0], sole_least(pd.Series(distances))))
     return pd.DataFrame(rows, columns=["choice", "nearest"])

@@ -21,9 +21,13 @@ OBJECTIVES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 
 def divisors(real: pd.Series | pd.DataFrame, family: Family) -> pd.Series | pd.DataFrame:
     """What each difference is divided by: the real value, or 1 for a correlation."""
-    sizes = real.abs().clip(lower=LEAST_DIVISOR)
-    sizes[[name for name in family.correlations if name in real]] = 1.0
-    return sizes
+    names = real.index if isinstance(real, pd.Series) else real.columns
+    sizes = np.where(
+        names.isin(family.correlations),
+        1.0,
+        np.maximum(np.abs(real.to_numpy(float)), LEAST_DIVISOR),
+    )
+    return type(real)(sizes, *real.axes)
 
 
 def means(ensemble: pd.DataFrame) -> pd.Series:

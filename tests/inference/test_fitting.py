@@ -1,6 +1,6 @@
 import os
 import time
-from functools import partial
+from functools import partial, wraps
 
 import joblib
 import numpy as np
@@ -50,6 +50,27 @@ def test_small_work_starts_no_worker_and_the_rest_of_larger_work_goes_to_them(mo
     jobs, where = zip(*ensembles.batched(slowly, list(range(9))), strict=True)
     assert jobs == tuple(range(9)) and where[0] == os.getpid()
     assert (os.getpid() not in where[1:]) == (joblib.cpu_count() > 1)
+
+
+@pytest.mark.parametrize("model", ["gsf", "detour"])
+def test_another_objective_gives_the_fit_that_a_new_search_would(model):
+    calls = []
+
+    @wraps(highways.MODELS[model])
+    def counted(network, **keywords):
+        calls.append(1)
+        return highways.MODELS[model](network, **keywords)
+
+    search = {"replicas": 5, "budget": 40, "seed": 3}
+    anew = inference.fit(ENGLAND, counted, objective="printed", **search)
+    needed, first = len(calls), inference.fit(ENGLAND, counted, **search)
+    calls.clear()
+    again = first.by("printed")
+    assert again.parameters == anew.parameters != first.parameters
+    pd.testing.assert_frame_equal(again.trials, anew.trials, check_exact=True)
+    assert len(calls) < needed
+    with pytest.raises(ValueError, match="objective must be"):
+        first.by("best")
 
 
 def test_an_ensemble_never_repeats_the_seeds_of_the_search():
