@@ -180,8 +180,8 @@ def _move_figures_out(notebook: NotebookNode, page: Page) -> dict[str, bytes]:
 
 def _webp(png: bytes) -> bytes:
     data = io.BytesIO()
-    # The default method takes twice as long, to make a file as sharp that is 5% smaller.
-    Image.open(io.BytesIO(png)).convert("RGB").save(data, "webp", quality=87, method=2)
+    # The default method takes twice as long, to make the file 5% smaller.
+    Image.open(io.BytesIO(png)).convert("RGB").save(data, "webp", quality=85, method=2)
     return data.getvalue()
 
 
