@@ -99,7 +99,8 @@ def approach(
     # A quadratic can be wrong. The guess stands unless its own replicas show that it is.
     finalists = race(trials, [centre, start, luckiest.point], seeds)
     best = finalists[0].point if finalists else luckiest.point
-    scales = width * np.geomspace(0.1, 1.5, 500)[:, None]
+    # Another network's search could end as far off as this one's first round reached.
+    scales = np.geomspace(width / 10, 1.5 * FIRST_WIDTH, 1000)[:, None]
     near = np.clip(best + scales * rng.standard_normal((len(scales), len(best))), 0, 1)
     near = np.vstack([best, near[_allowed(trials, near)]])
     means = surface(near)
