@@ -18,8 +18,8 @@ from lib.inference.records import Model
 T = TypeVar("T")
 Setting = Mapping[str, Any]
 
-START_UP = 2.0
-"""About the seconds that workers take to start. A process does so much work before it has any."""
+START_UP = 4.0
+"""The seconds of work that a process does alone, since workers take about as long to start."""
 
 _worked_alone = 0.0
 _inside_a_task = ContextVar("inside_a_task", default=False)
