@@ -103,7 +103,10 @@ class Fit:
         start = replace(self, objective=_known(objective))
         if self.search is None:
             return start
-        return _search(start, self.search.ranges, self.search.objective.columns, self.search.plan)
+        plan = self.search.plan
+        if not set(self.measurements) <= set(self.search.means):  # ``compare`` has added some
+            plan = replace(plan, grown={})
+        return _search(start, self.search.ranges, self.search.objective.columns, plan)
 
     def intervals(self, *, replicas: int = 1500, seed: Seed = None) -> pd.DataFrame:
         """A row per fitted parameter, with the ``low`` and ``high`` ends of its 95% interval.

@@ -73,6 +73,15 @@ def test_another_objective_gives_the_fit_that_a_new_search_would(model):
         first.by("best")
 
 
+def test_another_objective_after_a_comparison_with_a_statistic_of_ones_own():
+    own = {"longest": lambda roads: roads.lengths.max()}
+    verdict = inference.compare(
+        ENGLAND, "gpn", replicas=3, search_replicas=5, measurements=own, seed=3
+    )
+    anew = inference.fit(ENGLAND, "gpn", objective="printed", replicas=5, seed=3)
+    assert verdict.fits["gpn"].by("printed").parameters == anew.parameters
+
+
 def test_an_ensemble_never_repeats_the_seeds_of_the_search():
     used = []
 
